@@ -1,0 +1,85 @@
+//! The one maths kernel behind single values and columns.
+//!
+//! Everything here is branch-free arithmetic without fused multiply-add, so it vectorises and gives the same bits
+//! at every vector width and on every platform.
+
+use std::f32::consts::{LOG2_E, SQRT_2};
+
+/// Adding and subtracting this rounds a small float to a whole number.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// Clamps to `low..=high` and lets NaN through, so that a fault is still seen further on.
+#[inline(always)]
+pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
+    let x = if x < low { low } else { x };
+    if x > high { high } else { x }
+}
+
+#[inline(always)]
+pub(crate) fn unit(x: f32) -> f32 {
+    clamp(x, 0.0, 1.0)
+}
+
+#[inline(always)]
+pub(crate) fn truth(holds: bool) -> f32 {
+    if holds { 1.0 } else { 0.0 }
+}
+
+/// 2 to the power `x`, exact for whole `x`. Saturates at 2^±60, which keeps later products clear of slow denormals.
+#[inline(always)]
+pub(crate) fn exp2(x: f32) -> f32 {
+    let x = clamp(x, -60.0, 60.0);
+    let shifted = x + ROUNDER;
+    let f = x - (shifted - ROUNDER);
+    let series = 1.535_336e-4;
+    let series = series * f + 1.339_887_4e-3;
+    let series = series * f + 9.618_437e-3;
+    let series = series * f + 5.550_332_5e-2;
+    let series = series * f + 0.240_226_48;
+    let series = series * f + std::f32::consts::LN_2;
+    let scale = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
+    (series * f + 1.0) * scale
+}
+
+#[inline(always)]
+pub(crate) fn exp(x: f32) -> f32 {
+    exp2(x * LOG2_E)
+}
+
+/// The base-2 logarithm of a positive `x`, exact for powers of two.
+#[inline(always)]
+pub(crate) fn log2(x: f32) -> f32 {
+    let bits = x.to_bits() as i32;
+    let exponent = bits.wrapping_sub((SQRT_2 / 2.0).to_bits() as i32) >> 23;
+    let mantissa = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32);
+    let t = (mantissa - 1.0) / (mantissa + 1.0);
+    let square = t * t;
+    let series = ((square * (1.0 / 7.0) + 0.2) * square + 1.0 / 3.0) * square + 1.0;
+    exponent as f32 + t * series * (2.0 * LOG2_E)
+}
+
+/// `x` in 0..=1 to the power `exponent`, clamped to 0..=1.
+#[inline(always)]
+pub(crate) fn unit_power(x: f32, exponent: f32) -> f32 {
+    let power = unit(exp2(exponent * log2(x)));
+    // At zero the logarithm is useless, and a NaN must pass through.
+    if x > 0.0 { power } else { x + truth(exponent <= 0.0) }
+}
+
+/// Straight lines through `count` points with rising x, level beyond them.
+#[inline(always)]
+pub(crate) fn through_points(x: f32, count: usize, point: impl Fn(usize) -> (f32, f32)) -> f32 {
+    let x = unit(x);
+    let (mut left_x, mut left_y) = point(0);
+    let mut y = left_y;
+    for index in 1..count {
+        let (right_x, right_y) = point(index);
+        if x >= right_x {
+            y = right_y;
+        } else if x > left_x {
+            y = left_y + (right_y - left_y) * ((x - left_x) / (right_x - left_x));
+        }
+        (left_x, left_y) = (right_x, right_y);
+    }
+    if x.is_nan() { x } else { unit(y) }
+}

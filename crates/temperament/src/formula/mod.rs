@@ -1,0 +1,15 @@
+//! Formulas and response curves, evaluated one value or one column at a time.
+//!
+//! A formula is a flat postfix program over `f32`, so nothing that reads one recurses. Conditions are 0 or 1.
+//! What a [`Slot`] holds is up to the module that evaluates the formula.
+
+mod columns;
+mod interval;
+pub(crate) mod maths;
+mod operator;
+mod program;
+
+pub(crate) use columns::{ColumnStack, LANES, Lanes};
+pub(crate) use interval::Interval;
+pub(crate) use operator::{Binary, Ternary, Unary};
+pub(crate) use program::{Formula, Op, Slot};

@@ -1,0 +1,79 @@
+//! What each operator and curve computes.
+
+use super::maths::{clamp, exp, truth, unit, unit_power};
+
+/// Declares an operator enum with its scalar meaning, and a column form whose loop sits inside the `match`.
+macro_rules! operators {
+    ($name:ident($first:ident $(, $rest:ident)*) { $($(#[$doc:meta])* $variant:ident => $body:expr,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $name { $($(#[$doc])* $variant,)* }
+
+        impl $name {
+            #[inline(always)]
+            pub(crate) fn apply(self, $first: f32 $(, $rest: f32)*) -> f32 {
+                match self { $(Self::$variant => $body,)* }
+            }
+
+            #[inline(always)]
+            pub(super) fn apply_to_lanes(self, $first: &mut super::Lanes $(, $rest: &super::Lanes)*) {
+                let one = |operator: Self, $first: &mut super::Lanes, lane: usize| {
+                    $first[lane] = operator.apply($first[lane] $(, $rest[lane])*);
+                };
+                operators!(@each self, one, $first, $($variant)*);
+            }
+        }
+    };
+    (@each $this:ident, $one:ident, $out:ident, $($variant:ident)*) => {
+        match $this {
+            $(Self::$variant => for lane in 0..super::LANES { $one(Self::$variant, $out, lane) },)*
+        }
+    };
+}
+
+operators!(Unary(x) {
+    Negate => -x,
+    Not => truth(x == 0.0),
+    Abs => x.abs(),
+    Sqrt => x.sqrt(),
+    Floor => libm::floorf(x),
+    /// The rule for a named value inlined into another formula: not finite counts as 0.
+    Finite => if x.is_finite() { x } else { 0.0 },
+});
+
+operators!(Binary(a, b) {
+    Add => a + b,
+    Subtract => a - b,
+    Multiply => a * b,
+    Divide => a / b,
+    Power => libm::powf(a, b),
+    Min => if a < b || a.is_nan() { a } else { b },
+    Max => if a > b || a.is_nan() { a } else { b },
+    Less => truth(a < b),
+    LessOrEqual => truth(a <= b),
+    Greater => truth(a > b),
+    GreaterOrEqual => truth(a >= b),
+    Equal => truth(a == b),
+    NotEqual => truth(a != b),
+    And => truth((a != 0.0) & (b != 0.0)),
+    Or => truth((a != 0.0) | (b != 0.0)),
+    /// The curve `Power(exponent: b)` at `a`.
+    PowerCurve => unit_power(unit(a), b),
+    /// The curve `Step(at: b)` at `a`.
+    StepCurve => if a.is_nan() { a } else { truth(unit(a) >= b) },
+});
+
+operators!(Ternary(x, a, b) {
+    If => if x != 0.0 { a } else { b },
+    Clamp => clamp(x, a, b),
+    /// `lerp(x, a, b)`: from `x` to `a` by the share `b`.
+    Lerp => x + (a - x) * b,
+    /// The curve `Linear(from: a, to: b)` at `x`.
+    LinearCurve => unit(a + (b - a) * unit(x)),
+    /// The curve `Logistic(middle: a, steepness: b)` at `x`.
+    LogisticCurve => 1.0 / (1.0 + exp(-b * (unit(x) - a))),
+    /// The curve `Bell(middle: a, width: b)` at `x`.
+    BellCurve => {
+        let distance = (unit(x) - a) / b;
+        exp(-0.5 * distance * distance)
+    },
+});

@@ -1,0 +1,172 @@
+//! A compiled formula: building one, evaluating it for one agent, and taking it apart.
+
+use super::maths::through_points;
+use super::{Binary, Ternary, Unary};
+
+/// An input of a formula. The module that evaluates the formula decides what each one holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Slot(pub u32);
+
+impl Slot {
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Op {
+    Constant(f32),
+    Read(Slot),
+    Unary(Unary),
+    Binary(Binary),
+    Ternary(Ternary),
+    /// The `Points` curve: takes the input, then x and y of this many points.
+    Points(u32),
+}
+
+impl Op {
+    pub(crate) fn operands(self) -> usize {
+        match self {
+            Op::Constant(_) | Op::Read(_) => 0,
+            Op::Unary(_) => 1,
+            Op::Binary(_) => 2,
+            Op::Ternary(_) => 3,
+            Op::Points(count) => 1 + 2 * count as usize,
+        }
+    }
+}
+
+/// Formulas that need no more stack than this are evaluated without allocating.
+const INLINE_STACK: usize = 24;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Formula {
+    ops: Vec<Op>,
+    stack_depth: usize,
+}
+
+impl Formula {
+    pub(crate) fn constant(value: f32) -> Self {
+        Self { ops: vec![Op::Constant(value)], stack_depth: 1 }
+    }
+
+    pub(crate) fn read(slot: Slot) -> Self {
+        Self { ops: vec![Op::Read(slot)], stack_depth: 1 }
+    }
+
+    /// Applies `op` to this formula and `others`, folding constants. Costs the length of `others` only.
+    pub(crate) fn apply(mut self, op: Op, others: &[&Formula]) -> Self {
+        debug_assert_eq!(op.operands(), others.len() + 1);
+        let all_constant = self.as_constant().is_some() && others.iter().all(|other| other.as_constant().is_some());
+        for (below, other) in others.iter().enumerate() {
+            self.stack_depth = self.stack_depth.max(below + 1 + other.stack_depth);
+            self.ops.extend_from_slice(&other.ops);
+        }
+        self.ops.push(op);
+        if all_constant { Self::constant(self.evaluate(|_| 0.0)) } else { self }
+    }
+
+    pub(crate) fn unary(self, operator: Unary) -> Self {
+        self.apply(Op::Unary(operator), &[])
+    }
+
+    pub(crate) fn binary(self, operator: Binary, right: &Formula) -> Self {
+        self.apply(Op::Binary(operator), &[right])
+    }
+
+    pub(crate) fn ternary(self, operator: Ternary, second: &Formula, third: &Formula) -> Self {
+        self.apply(Op::Ternary(operator), &[second, third])
+    }
+
+    pub(crate) fn ops(&self) -> &[Op] {
+        &self.ops
+    }
+
+    pub(super) fn stack_depth(&self) -> usize {
+        self.stack_depth
+    }
+
+    pub(crate) fn as_constant(&self) -> Option<f32> {
+        match self.ops[..] {
+            [Op::Constant(value)] => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Every slot read, in order and with repeats.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + '_ {
+        self.ops.iter().filter_map(|op| match op {
+            Op::Read(slot) => Some(*slot),
+            _ => None,
+        })
+    }
+
+    /// The raw result, which may be NaN or infinite.
+    #[inline(always)]
+    pub(crate) fn evaluate(&self, mut read: impl FnMut(Slot) -> f32) -> f32 {
+        match self.ops[..] {
+            [Op::Constant(value)] => value,
+            [Op::Read(slot)] => read(slot),
+            [Op::Read(slot), Op::Constant(value), Op::Binary(operator)] => operator.apply(read(slot), value),
+            _ if self.stack_depth <= INLINE_STACK => self.run(&mut [0.0; INLINE_STACK], &mut read),
+            _ => self.run(&mut vec![0.0; self.stack_depth], &mut read),
+        }
+    }
+
+    fn run(&self, stack: &mut [f32], read: &mut impl FnMut(Slot) -> f32) -> f32 {
+        // The top of the stack stays in a register; `stack[0]` is never read.
+        let (mut top, mut len) = (0.0, 0);
+        for op in &self.ops {
+            match *op {
+                Op::Constant(value) => {
+                    stack[len] = std::mem::replace(&mut top, value);
+                    len += 1;
+                }
+                Op::Read(slot) => {
+                    stack[len] = std::mem::replace(&mut top, read(slot));
+                    len += 1;
+                }
+                Op::Unary(operator) => top = operator.apply(top),
+                Op::Binary(operator) => {
+                    len -= 1;
+                    top = operator.apply(stack[len], top);
+                }
+                Op::Ternary(operator) => {
+                    len -= 2;
+                    top = operator.apply(stack[len], stack[len + 1], top);
+                }
+                Op::Points(count) => {
+                    let count = count as usize;
+                    len -= 2 * count;
+                    let y = |index| if index + 1 == count { top } else { stack[len + 2 + 2 * index] };
+                    top = through_points(stack[len], count, |index| (stack[len + 1 + 2 * index], y(index)));
+                }
+            }
+        }
+        top
+    }
+
+    /// Computes something other than a number from the leaves up: `step` gets each op with its operands' results.
+    pub(crate) fn fold<T>(&self, mut step: impl FnMut(Op, std::vec::Drain<'_, T>) -> T) -> T {
+        let mut stack = Vec::with_capacity(self.stack_depth);
+        for &op in &self.ops {
+            let first = stack.len() - op.operands();
+            let result = step(op, stack.drain(first..));
+            stack.push(result);
+        }
+        stack.pop().expect("a formula has at least one op")
+    }
+
+    /// This formula with each slot replaced by another formula, and constants folded again.
+    pub(crate) fn substitute(&self, mut replacement: impl FnMut(Slot) -> Formula) -> Formula {
+        self.fold(|op, mut operands: std::vec::Drain<'_, Formula>| match (op, operands.next()) {
+            (Op::Read(slot), _) => replacement(slot),
+            (Op::Constant(value), _) => Formula::constant(value),
+            (_, first) => {
+                let first = first.expect("an operator has operands");
+                first.apply(op, &operands.as_slice().iter().collect::<Vec<_>>())
+            }
+        })
+    }
+}

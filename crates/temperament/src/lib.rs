@@ -1,0 +1,4 @@
+//! The decision layer for game characters.
+#![forbid(unsafe_code)]
+
+mod formula;
