@@ -2,3 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod formula;
+mod source;
+mod syntax;
+
+pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};

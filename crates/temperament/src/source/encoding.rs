@@ -1,0 +1,71 @@
+//! Bytes to text, for the encodings that editors save.
+
+use std::fmt;
+use std::ops::Range;
+
+pub(super) const FIX: &str = "save the file as UTF-8 (in most editors: Save As, then Encoding)";
+
+/// A file that is not UTF-8 or UTF-16. It displays with the line and column, the cause and the fix.
+#[derive(Debug)]
+pub(crate) struct BadEncoding {
+    /// The file with a replacement character for whatever could not be read.
+    pub(super) text: String,
+    /// The first such character.
+    pub(super) range: Range<usize>,
+    pub(super) cause: &'static str,
+}
+
+impl BadEncoding {
+    fn new(text: String, at: usize, cause: &'static str) -> Self {
+        Self { text, range: at..at + char::REPLACEMENT_CHARACTER.len_utf8(), cause }
+    }
+}
+
+impl fmt::Display for BadEncoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let before = &self.text[..self.range.start];
+        let line = 1 + before.matches('\n').count();
+        let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
+        write!(f, "line {line}, column {column}: {}; {FIX}", self.cause)
+    }
+}
+
+/// Reads UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, BadEncoding> {
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            Err(BadEncoding::new(char::REPLACEMENT_CHARACTER.into(), 0, "this file is saved as UTF-32"))
+        }
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // Every file starts with an ASCII character, which in UTF-16 has a zero on one side.
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => utf8(bytes),
+    }
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, BadEncoding> {
+    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
+        let cause = "this character is not UTF-8; the file is probably saved as Windows-1252 (ANSI)";
+        BadEncoding::new(String::from_utf8_lossy(bytes).into_owned(), error.valid_up_to(), cause)
+    })
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, BadEncoding> {
+    let (pairs, odd_byte) = bytes.as_chunks::<2>();
+    let characters = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).map(Result::ok);
+    let mut text = String::with_capacity(pairs.len());
+    let mut first_bad = None;
+    for character in characters.chain(odd_byte.iter().map(|_| None)) {
+        if character.is_none() {
+            first_bad.get_or_insert(text.len());
+        }
+        text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
+    }
+    match first_bad {
+        None => Ok(text),
+        Some(at) => Err(BadEncoding::new(text, at, "this file is saved as UTF-16, but is damaged here")),
+    }
+}

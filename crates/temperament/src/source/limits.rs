@@ -1,0 +1,28 @@
+//! How large a project may be.
+
+/// The sizes past which loading fails, with a message that names the limit.
+///
+/// ```
+/// let mut limits = temperament::Limits::default();
+/// limits.file_bytes = 64 << 20;
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one file. The default is 16 MiB; no file may pass 2 GiB.
+    pub file_bytes: usize,
+    /// Depth of a tree with its subtrees expanded, and of nesting in a formula. The default is 128.
+    ///
+    /// Loading uses stack in proportion to a tree's depth, so load much deeper trees on a thread with a larger stack.
+    pub depth: usize,
+    /// Nodes in one brain with its subtrees expanded. The default is 65,536.
+    pub nodes: usize,
+    /// Cells along either side of a map. The default is 4,096.
+    pub map_side: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { file_bytes: 16 << 20, depth: 128, nodes: 65_536, map_side: 4_096 }
+    }
+}

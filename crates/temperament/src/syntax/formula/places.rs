@@ -1,0 +1,61 @@
+//! Finds the characters of a string's value in the file, where quotes and escapes shift them.
+
+use std::iter::repeat_n;
+use std::ops::Range;
+
+use crate::source::Span;
+
+pub(super) enum Places {
+    /// The value stands in the file as it is, from the start of this span.
+    Verbatim(Span),
+    /// The place of each byte of the value.
+    Escaped(Vec<Span>),
+    /// The literal does not spell the value, so everything points at the whole literal.
+    Unknown(Span),
+}
+
+impl Places {
+    pub(super) fn new(value: &str, literal: Span, written: &str) -> Self {
+        let is_raw = written.starts_with('r');
+        let quoted = if is_raw { written[1..].trim_start_matches('#') } else { written };
+        let mut inside = if is_raw { quoted.trim_end_matches('#') } else { quoted }.chars();
+        let opener = inside.next().map_or(0, char::len_utf8);
+        inside.next_back();
+        let inside = inside.as_str();
+        let start = literal.start as usize + written.len() - quoted.len() + opener;
+        if inside == value {
+            return Self::Verbatim(Span::new(literal.file, start..start + value.len()));
+        }
+
+        let mut places = Vec::with_capacity(value.len());
+        let mut at = 0;
+        while at < inside.len() {
+            let next = value.get(places.len()..).and_then(|rest| rest.chars().next()).map_or(1, char::len_utf8);
+            let (spelled, bytes) = match inside.as_bytes()[at..] {
+                [b'\\', b'u', ..] => (inside.bytes().skip(at).position(|b| b == b'}').map_or(2, |end| end + 1), next),
+                [b'\\', b'x', ..] => (4 * next, next),
+                [b'\\', b'\n' | b'\r', ..] => {
+                    (1 + inside.bytes().skip(at + 1).take_while(|b| b" \t\r\n".contains(b)).count(), 0)
+                }
+                [b'\\', ..] => (2, 1),
+                _ => (next, next),
+            };
+            places.extend(repeat_n(Span::new(literal.file, start + at..start + at + spelled), bytes));
+            at += spelled;
+        }
+        if places.len() == value.len() && at == inside.len() { Self::Escaped(places) } else { Self::Unknown(literal) }
+    }
+
+    /// The place of some bytes of the value, which is not empty.
+    pub(super) fn span(&self, bytes: Range<usize>) -> Span {
+        match self {
+            Self::Verbatim(all) => {
+                Span::new(all.file, all.start as usize + bytes.start..all.start as usize + bytes.end)
+            }
+            Self::Escaped(places) => {
+                places[bytes.start.min(places.len() - 1)].to(places[bytes.end.clamp(1, places.len()) - 1])
+            }
+            Self::Unknown(literal) => *literal,
+        }
+    }
+}

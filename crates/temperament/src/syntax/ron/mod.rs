@@ -1,0 +1,117 @@
+//! RON text to a tree.
+//!
+//! The `ron` crate stops at the first fault, recurses, and does not say where a value stood. So a scan finds the
+//! tokens and mends typing mistakes, and `ron` then reads each literal and each level of brackets on its own. A
+//! fault spoils one value only, time is linear, and nothing recurses.
+
+mod brackets;
+mod level;
+mod literal;
+mod scan;
+#[cfg(test)]
+mod tests;
+
+use super::{Name, Node};
+use crate::source::{Fault, Limits, Span};
+use level::Level;
+use scan::{Token, TokenKind};
+
+/// A file with more faults than this is not RON, and reading it further would only fill memory.
+const MOST_FAULTS: usize = 1_000;
+
+/// One file's text and the faults found in it.
+struct Reader<'a> {
+    file: u32,
+    text: &'a str,
+    faults: Vec<Fault>,
+}
+
+/// Reads one file. `None` means that a fault was reported and not even the file's outline could be made out.
+pub(crate) fn parse_ron(file: u32, text: &str, limits: &Limits, faults: &mut Vec<Fault>) -> Option<Node> {
+    let mut reader = Reader { file, text, faults: Vec::new() };
+    let node = reader.read(limits);
+    faults.append(&mut reader.faults);
+    node
+}
+
+impl<'a> Reader<'a> {
+    fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    fn report(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.faults.push(Fault::error(span, message).help(help));
+    }
+
+    /// `None` once there are too many faults to go on.
+    fn carry_on(&mut self, at: Span) -> Option<()> {
+        if self.faults.len() < MOST_FAULTS {
+            return Some(());
+        }
+        self.report(at, "too many faults; the file was not read past this point", "fix the earlier ones first");
+        None
+    }
+
+    fn read(&mut self, limits: &Limits) -> Option<Node> {
+        let tokens = scan::scan(self)?;
+        if let Err(fault) = brackets::check(self.text, &tokens, limits) {
+            self.faults.push(fault);
+            return None;
+        }
+        let mut tokens = tokens.into_iter().peekable();
+        let mut open: Vec<Level> = Vec::new();
+        while let Some(Token { kind, span }) = tokens.next() {
+            self.carry_on(span)?;
+            let next = tokens.peek().copied();
+            let value = match kind {
+                TokenKind::Word if next.is_some_and(|next| next.kind == TokenKind::Open(b'(')) => {
+                    open.push(Level::new(Some(self.name(span)), b'(', tokens.next()?.span));
+                    continue;
+                }
+                TokenKind::Open(bracket) => {
+                    open.push(Level::new(None, bracket, span));
+                    continue;
+                }
+                TokenKind::Comma | TokenKind::Colon => match open.last_mut() {
+                    Some(level) => {
+                        level.push_separator(kind, span, self);
+                        continue;
+                    }
+                    None => return self.outside_brackets(span),
+                },
+                TokenKind::Close(bracket) => open.pop()?.close(bracket, span, self),
+                _ => self.literal(Token { kind, span }, next.is_some_and(|next| next.kind == TokenKind::Colon)),
+            };
+            match (open.last_mut(), next) {
+                (Some(level), _) => level.push_value(value, self),
+                (None, None) => return Some(value),
+                (None, Some(next)) if !matches!(kind, TokenKind::Close(_)) => {
+                    return self.outside_brackets(span.to(next.span));
+                }
+                (None, Some(next)) => {
+                    let fault = Fault::error(next.span, "this comes after the file's last bracket")
+                        .help("a file is one `( ... )`; move this inside it, or remove it");
+                    self.faults.push(fault.also(span, "the file's outer bracket closes here"));
+                    return Some(value);
+                }
+            }
+        }
+        let help = "a file is one `( ... )` that holds sections, such as `(traits: {\"greed\": ()})`; `()` is enough";
+        self.report(Span::new(self.file, 0..0), "this file is empty", help);
+        None
+    }
+
+    fn outside_brackets(&mut self, span: Span) -> Option<Node> {
+        self.report(
+            span,
+            "the file does not start with `(`",
+            "put `(` before the first section and `)` after the last",
+        );
+        None
+    }
+
+    fn name(&self, span: Span) -> Name {
+        let word = self.slice(span);
+        Name { text: word.strip_prefix("r#").unwrap_or(word).to_owned(), span }
+    }
+}
