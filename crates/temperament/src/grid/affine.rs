@@ -1,0 +1,139 @@
+//! Costs of the form `base + weight * layer + ...`, which search fastest and can be compared over a whole map.
+
+use smallvec::SmallVec;
+
+use super::Grid;
+use crate::formula::{Binary, Formula, Op, Ternary, Unary};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Affine {
+    pub base: f32,
+    /// Layers with their weights. No layer is here twice.
+    pub terms: SmallVec<[(usize, f32); 4]>,
+}
+
+impl Affine {
+    pub(super) fn constant(base: f32) -> Self {
+        Self { base, terms: SmallVec::new() }
+    }
+
+    pub(super) fn weight(&self, layer: usize) -> f64 {
+        self.terms.iter().find(|term| term.0 == layer).map_or(0.0, |term| term.1.into())
+    }
+
+    /// NaN if the map lacks one of the layers.
+    #[inline(always)]
+    pub(super) fn at(&self, grid: &Grid, index: usize) -> f32 {
+        let value = |layer| grid.layer(layer).map_or(f32::NAN, |values| values[index]);
+        self.terms.iter().fold(self.base, |sum, &(layer, weight)| sum + weight * value(layer))
+    }
+
+    /// The least that any cell can cost, and the greatest sum of the parts' sizes, which scales rounding errors.
+    /// `None` if the map lacks one of the layers or a cost could be other than finite.
+    pub(super) fn floor_and_size(&self, grid: &Grid) -> Option<(f32, f32)> {
+        let (mut floor, mut size) = (self.base, self.base.abs());
+        for &(layer, weight) in &self.terms {
+            let range = grid.layers.get(layer)?.summary().range;
+            let (one, other) = (weight * range.low, weight * range.high);
+            floor += one.min(other);
+            size += one.abs().max(other.abs());
+        }
+        (size.is_finite() && floor.is_finite()).then_some((floor, size))
+    }
+
+    /// Becomes `formula` with these constants, if that is affine in the layers `read`. Says whether it is.
+    pub(super) fn fit(&mut self, formula: &Formula, layers: usize, read: &[usize], constants: &[f32]) -> bool {
+        self.terms.clear();
+        let Some(line) = trace(formula, layers, None, constants) else { return false };
+        self.base = line.at_zero;
+        for &layer in read {
+            match trace(formula, layers, Some(layer), constants) {
+                Some(line) if line.slope != 0.0 => self.terms.push((layer, line.slope)),
+                Some(_) => {}
+                None => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Part of a formula, as a function of one layer while the others are 0.
+#[derive(Clone, Copy)]
+struct Line {
+    at_zero: f32,
+    slope: f32,
+    reads_layers: bool,
+}
+
+impl Line {
+    fn level(value: f32) -> Self {
+        Self { at_zero: value, slope: 0.0, reads_layers: false }
+    }
+
+    fn map(self, change: impl Fn(f32) -> f32) -> Self {
+        Self { at_zero: change(self.at_zero), slope: change(self.slope), ..self }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        let reads_layers = self.reads_layers || other.reads_layers;
+        Self { at_zero: self.at_zero + other.at_zero, slope: self.slope + other.slope, reads_layers }
+    }
+
+    fn minus(self, other: Self) -> Self {
+        self.plus(other.map(|x| -x))
+    }
+
+    fn times(self, other: Self) -> Option<Self> {
+        let (line, factor) = if other.reads_layers { (other, self) } else { (self, other) };
+        (!factor.reads_layers).then(|| line.map(|x| x * factor.at_zero))
+    }
+}
+
+/// The formula as a line in the layer `along`, or `None` if it is not affine in the layers.
+fn trace(formula: &Formula, layers: usize, along: Option<usize>, constants: &[f32]) -> Option<Line> {
+    let mut stack = SmallVec::<[Line; 24]>::new();
+    for &op in formula.ops() {
+        let first = stack.len() - op.operands();
+        let line = match op {
+            Op::Read(slot) if slot.index() < layers => {
+                Line { at_zero: 0.0, slope: f32::from(along == Some(slot.index())), reads_layers: true }
+            }
+            Op::Read(slot) => Line::level(*constants.get(slot.index() - layers)?),
+            _ if stack[first..].iter().any(|line| line.reads_layers) => combine(op, &stack[first..])?,
+            _ => Line::level(evaluate(op, |operand| stack[first + operand].at_zero)?),
+        };
+        stack.truncate(first);
+        stack.push(line);
+    }
+    stack.pop().filter(|line| line.at_zero.is_finite() && line.slope.is_finite())
+}
+
+fn evaluate(op: Op, operand: impl Fn(usize) -> f32) -> Option<f32> {
+    Some(match op {
+        Op::Constant(value) => value,
+        Op::Read(_) => return None,
+        Op::Unary(operator) => operator.apply(operand(0)),
+        Op::Binary(operator) => operator.apply(operand(0), operand(1)),
+        Op::Ternary(operator) => operator.apply(operand(0), operand(1), operand(2)),
+        Op::Points(count) => {
+            let point = |index| (operand(1 + 2 * index), operand(2 + 2 * index));
+            crate::formula::maths::through_points(operand(0), count as usize, point)
+        }
+    })
+}
+
+fn combine(op: Op, operands: &[Line]) -> Option<Line> {
+    match (op, operands) {
+        (Op::Unary(Unary::Negate), &[a]) => Some(a.map(|x| -x)),
+        (Op::Unary(Unary::Finite), &[a]) if a.at_zero.is_finite() && a.slope.is_finite() => Some(a),
+        (Op::Binary(Binary::Add), &[a, b]) => Some(a.plus(b)),
+        (Op::Binary(Binary::Subtract), &[a, b]) => Some(a.minus(b)),
+        (Op::Binary(Binary::Multiply), &[a, b]) => a.times(b),
+        (Op::Binary(Binary::Divide), &[a, b]) if !b.reads_layers => Some(a.map(|x| x / b.at_zero)),
+        (Op::Ternary(Ternary::If), &[test, a, b]) if !test.reads_layers => {
+            Some(if test.at_zero != 0.0 { a } else { b })
+        }
+        (Op::Ternary(Ternary::Lerp), &[from, to, share]) => Some(from.plus(to.minus(from).times(share)?)),
+        _ => None,
+    }
+}

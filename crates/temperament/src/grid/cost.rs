@@ -1,0 +1,165 @@
+//! What it costs one character to enter a cell.
+
+use std::sync::Arc;
+
+use super::affine::Affine;
+use super::cell::LENGTHS;
+use super::layer::mix;
+use super::{Cell, Grid};
+use crate::formula::{Formula, Interval};
+
+/// A character's `step_cost`. Its first slots are the map's layers and the rest are constants of one agent.
+#[derive(Debug, PartialEq)]
+pub(crate) struct StepCostFormula {
+    formula: Formula,
+    layers: usize,
+    layers_read: Vec<usize>,
+    fingerprint: u64,
+}
+
+impl StepCostFormula {
+    pub(crate) fn new(formula: Formula, layers: usize) -> Self {
+        let mut layers_read: Vec<_> = formula.slots().map(|slot| slot.index()).filter(|&slot| slot < layers).collect();
+        layers_read.sort_unstable();
+        layers_read.dedup();
+        let fingerprint = format!("{:?}", formula.ops()).bytes().map(u64::from).fold(layers as u64, mix);
+        Self { formula, layers, layers_read, fingerprint }
+    }
+}
+
+/// What entering a cell costs. A move costs its length, 1 or the square root of 2, times this.
+///
+/// Any cost from 0 up gives exact routes. A cell whose cost is negative or not finite cannot be entered, and nor can
+/// any cell if the cost reads a layer that the map lacks.
+#[derive(Clone, Debug)]
+pub struct StepCost {
+    affine: Affine,
+    /// Whether `affine` is this cost. It always is where there is no formula.
+    is_affine: bool,
+    formula: Option<Arc<StepCostFormula>>,
+    constants: Vec<f32>,
+}
+
+impl Default for StepCost {
+    fn default() -> Self {
+        Self::uniform()
+    }
+}
+
+/// A sum that cancels to less than this share of its parts may round to the wrong side of 0.
+const CANCELLATION: f32 = 1.0 / 64.0;
+
+#[inline(always)]
+pub(super) fn is_usable(cost: f32) -> bool {
+    (0.0..f32::INFINITY).contains(&cost)
+}
+
+impl StepCost {
+    /// Every cell costs 1, so the cheapest route is the shortest.
+    pub fn uniform() -> Self {
+        Self::linear(1.0, &[])
+    }
+
+    /// `base` plus each weight times its layer's value at the cell. `weights` pairs a layer's index with its weight.
+    pub fn linear(base: f32, weights: &[(usize, f32)]) -> Self {
+        let mut affine = Affine::constant(base);
+        for &(layer, weight) in weights.iter().filter(|(_, weight)| *weight != 0.0) {
+            match affine.terms.iter_mut().find(|term| term.0 == layer) {
+                Some(term) => term.1 += weight,
+                None => affine.terms.push((layer, weight)),
+            }
+        }
+        Self { affine, is_affine: true, formula: None, constants: Vec::new() }
+    }
+
+    /// Becomes `formula` for an agent with these constants.
+    pub(crate) fn bind(&mut self, formula: &Arc<StepCostFormula>, constants: &[f32]) {
+        if !self.formula.as_ref().is_some_and(|bound| Arc::ptr_eq(bound, formula)) {
+            self.formula = Some(Arc::clone(formula));
+        }
+        self.constants.clear();
+        self.constants.extend_from_slice(constants);
+        self.is_affine = self.affine.fit(&formula.formula, formula.layers, &formula.layers_read, constants);
+    }
+
+    /// The raw cost of a cell, which may be unusable. NaN outside the map.
+    pub(crate) fn at(&self, grid: &Grid, cell: Cell) -> f32 {
+        if grid.contains(cell) { self.at_index(grid, grid.index(cell)) } else { f32::NAN }
+    }
+
+    /// A cost that no route between the cells goes below. Infinite if the prepared tables show that there is none.
+    pub(crate) fn lower_bound(&self, grid: &Grid, from: Cell, to: Cell) -> f32 {
+        // The margin is for rounding, which the search tolerates but a caller's own comparison may not.
+        (super::estimate::least_cost(grid, self, from, to) * (1.0 - 1e-5)) as f32
+    }
+
+    /// What walking `cells` costs now, or `None` if that is no longer possible.
+    pub(crate) fn price(&self, grid: &Grid, cells: &[Cell]) -> Option<f32> {
+        if !grid.is_open(*cells.first()?) {
+            return None;
+        }
+        let mut total = 0.0;
+        for pair in cells.windows(2) {
+            let direction = grid.moves_from(pair[0]).find(|&direction| pair[0].towards(direction) == pair[1])?;
+            let step = LENGTHS[direction] * self.at(grid, pair[1]);
+            total += f64::from(is_usable(step).then_some(step)?);
+        }
+        Some((total as f32).min(f32::MAX))
+    }
+
+    #[inline]
+    pub(super) fn at_index(&self, grid: &Grid, index: usize) -> f32 {
+        let Some(bound) = &self.formula else { return self.affine.at(grid, index) };
+        bound.formula.evaluate(|slot| match slot.index().checked_sub(bound.layers) {
+            Some(constant) => self.constants.get(constant).copied().unwrap_or(f32::NAN),
+            None => grid.layer(slot.index()).map_or(f32::NAN, |values| values[index]),
+        })
+    }
+
+    /// The affine form, if there is one and it gives every cell of this map a usable cost.
+    pub(super) fn safe_affine(&self, grid: &Grid) -> Option<&Affine> {
+        let (floor, size) = self.affine.floor_and_size(grid).filter(|_| self.is_affine)?;
+        let rounds_safely = self.formula.is_none() || floor >= size * CANCELLATION || self.has_no_negative_part(grid);
+        (floor >= 0.0 && (2.0 * size).is_finite() && rounds_safely).then_some(&self.affine)
+    }
+
+    fn has_no_negative_part(&self, grid: &Grid) -> bool {
+        let adds = |&(layer, weight): &(usize, f32)| weight >= 0.0 && grid.layers[layer].summary().range.low >= 0.0;
+        self.affine.base >= 0.0 && self.affine.terms.iter().all(adds)
+    }
+
+    /// A cost that no usable cell of this map goes below.
+    pub(super) fn floor(&self, grid: &Grid) -> f32 {
+        let low = match (self.safe_affine(grid).and_then(|affine| affine.floor_and_size(grid)), &self.formula) {
+            (Some((floor, _)), _) => floor,
+            (None, Some(bound)) => {
+                let input = |slot: crate::formula::Slot| match slot.index().checked_sub(bound.layers) {
+                    Some(constant) => self.constants.get(constant).copied().map(Interval::exactly),
+                    None => grid.layers.get(slot.index()).map(|layer| layer.summary().range),
+                };
+                bound.formula.bounds(|slot| input(slot).unwrap_or(Interval::ANY)).low
+            }
+            (None, None) => 0.0,
+        };
+        if is_usable(low) { low } else { 0.0 }
+    }
+
+    pub(super) fn layers_read(&self) -> impl Iterator<Item = usize> + '_ {
+        let (read, terms) = match &self.formula {
+            Some(bound) => (&bound.layers_read[..], &[][..]),
+            None => (&[][..], &self.affine.terms[..]),
+        };
+        read.iter().copied().chain(terms.iter().map(|term| term.0))
+    }
+
+    /// A hash of this cost and of the layers that it reads: while it stands, so does the cost of every cell.
+    pub(super) fn fingerprint(&self, grid: &Grid) -> u64 {
+        let with = |hash, number: f32| mix(hash, number.to_bits().into());
+        let own = match &self.formula {
+            Some(bound) => self.constants.iter().copied().fold(bound.fingerprint, with),
+            None => self.affine.terms.iter().map(|term| term.1).fold(with(0, self.affine.base), with),
+        };
+        let layer = |index: usize| grid.layers.get(index).map_or(0, |layer| layer.summary().fingerprint);
+        self.layers_read().map(layer).fold(own, mix)
+    }
+}

@@ -1,0 +1,140 @@
+//! One number for each cell, with a summary that stays current as the numbers change.
+
+use std::sync::Arc;
+
+use crate::formula::Interval;
+
+/// Cells under one leaf of the summary tree.
+const CHUNK: usize = 64;
+
+/// Folds `value` into a running hash with the SplitMix64 finaliser, whose results are safe to add up.
+#[inline(always)]
+pub(super) fn mix(hash: u64, value: u64) -> u64 {
+    let bits = (hash.rotate_left(32) ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// What a search must know of a layer without reading it. It depends on the values alone, never on their history.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Summary {
+    pub range: Interval,
+    /// Bounds on each value less what it was when the map was prepared.
+    pub drift: Interval,
+    pub fingerprint: u64,
+}
+
+const NO_VALUES: Interval = Interval::new(f32::INFINITY, f32::NEG_INFINITY);
+
+impl Summary {
+    const EMPTY: Self = Self { range: NO_VALUES, drift: NO_VALUES, fingerprint: 0 };
+
+    fn join(self, other: Self) -> Self {
+        Self {
+            range: self.range.union(other.range),
+            drift: self.drift.union(other.drift),
+            fingerprint: self.fingerprint.wrapping_add(other.fingerprint),
+        }
+    }
+}
+
+fn range_of(values: impl Iterator<Item = f32>) -> Interval {
+    values.fold(NO_VALUES, |Interval { low, high }, value| {
+        Interval::new(if value < low { value } else { low }, if value > high { value } else { high })
+    })
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Layer {
+    pub name: String,
+    /// The values with a margin at each end, so that a search reads all eight neighbours of any cell without a test.
+    padded: Vec<f32>,
+    margin: usize,
+    /// The values when the map was prepared, if its tables depend on this layer.
+    prepared: Option<Arc<[f32]>>,
+    /// A binary tree with its root at 1 and one leaf for each chunk in its second half.
+    summaries: Vec<Summary>,
+}
+
+impl Layer {
+    pub(super) fn zeros(name: &str, width: usize, height: usize) -> Self {
+        let (cells, margin) = (width * height, width + 1);
+        let summaries = vec![Summary::EMPTY; 2 * cells.div_ceil(CHUNK)];
+        let padded = vec![0.0; cells + 2 * margin];
+        let mut layer = Self { name: name.to_owned(), padded, margin, prepared: None, summaries };
+        layer.summarise();
+        layer
+    }
+
+    #[inline(always)]
+    pub(super) fn values(&self) -> &[f32] {
+        &self.padded[self.margin..self.padded.len() - self.margin]
+    }
+
+    /// The values, shifted so that a cell's index finds its upper left neighbour.
+    pub(super) fn padded(&self) -> &[f32] {
+        &self.padded
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        self.summaries[1]
+    }
+
+    pub(super) fn set(&mut self, index: usize, value: f32) {
+        // Adding zero turns -0 into 0, so that equal values have equal bits.
+        self.padded[self.margin + index] = value + 0.0;
+        let mut node = self.summaries.len() / 2 + index / CHUNK;
+        self.summaries[node] = self.summarise_chunk(index / CHUNK);
+        while node > 1 {
+            node /= 2;
+            self.join_children(node);
+        }
+    }
+
+    /// Values that `change` leaves not finite become 0.
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut [f32])) {
+        let end = self.padded.len() - self.margin;
+        let values = &mut self.padded[self.margin..end];
+        change(values);
+        for value in values {
+            *value = if value.is_finite() { *value + 0.0 } else { 0.0 };
+        }
+        self.summarise();
+    }
+
+    /// Starts measuring drift from the present values, or stops measuring it.
+    pub(super) fn watch_drift(&mut self, watch: bool) {
+        self.prepared = watch.then(|| self.values().into());
+        self.summarise();
+    }
+
+    pub(super) fn prepared_bytes(&self) -> usize {
+        self.prepared.as_deref().map_or(0, size_of_val)
+    }
+
+    fn summarise(&mut self) {
+        let leaves = self.summaries.len() / 2;
+        for chunk in 0..leaves {
+            self.summaries[leaves + chunk] = self.summarise_chunk(chunk);
+        }
+        for node in (1..leaves).rev() {
+            self.join_children(node);
+        }
+    }
+
+    fn join_children(&mut self, node: usize) {
+        self.summaries[node] = self.summaries[2 * node].join(self.summaries[2 * node + 1]);
+    }
+
+    fn summarise_chunk(&self, chunk: usize) -> Summary {
+        let span = chunk * CHUNK..self.values().len().min((chunk + 1) * CHUNK);
+        let values = &self.values()[span.clone()];
+        let drift = match &self.prepared {
+            Some(before) => range_of(values.iter().zip(&before[span.clone()]).map(|(now, before)| now - before)),
+            None => Interval::exactly(0.0),
+        };
+        let hashes = span.zip(values).map(|(index, value)| mix(index as u64, value.to_bits().into()));
+        Summary { range: range_of(values.iter().copied()), drift, fingerprint: hashes.fold(0, u64::wrapping_add) }
+    }
+}

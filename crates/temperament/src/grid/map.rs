@@ -1,0 +1,213 @@
+//! The map: which cells are open, and the layers laid over them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Cell;
+use super::cell::{Directions, OFFSETS};
+use super::layer::{Layer, mix};
+use super::prepare::Preparation;
+
+/// Why a change to a [`Grid`] was refused. The grid is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The cell is not on the map.
+    #[error("the cell {0} is outside the map")]
+    Outside(Cell),
+    /// No layer has this index.
+    #[error("the map has no layer {0}")]
+    UnknownLayer(usize),
+    /// A whole layer needs one value for each cell.
+    #[error("the layer has {found} values, but the map has {expected} cells")]
+    WrongLength {
+        /// The number of cells.
+        expected: usize,
+        /// The number of values given.
+        found: usize,
+    },
+    /// The value for this cell is NaN or infinite.
+    #[error("the value for the cell {0} is not a finite number")]
+    NotFinite(Cell),
+}
+
+/// A map of open and blocked cells, with named layers of numbers such as light or danger.
+///
+/// Moves go to eight neighbours and never cut a corner. `&Grid` is also a `petgraph` graph whose nodes are
+/// [`Cell`]s and whose edge weights are the lengths of the moves. Clones share their prepared tables.
+#[derive(Clone)]
+pub struct Grid {
+    width: u16,
+    height: u16,
+    pub(super) open: Vec<bool>,
+    /// The legal moves out of each cell.
+    pub(super) moves: Vec<Directions>,
+    /// A hash of the size and of which cells are blocked.
+    pub(super) terrain_fingerprint: u64,
+    pub(super) layers: Vec<Layer>,
+    pub(super) preparation: Option<Arc<Preparation>>,
+    /// Cells that are open now and were blocked when the map was prepared. Any of them may be a short cut.
+    pub(super) newly_open: usize,
+}
+
+fn blocked_fingerprint(index: usize) -> u64 {
+    mix(mix(0, index as u64), 1)
+}
+
+impl Grid {
+    pub(super) fn from_cells(width: u16, height: u16, open: Vec<bool>) -> Self {
+        let blocked = open.iter().enumerate().filter(|(_, open)| !**open);
+        let size = mix(width.into(), height.into());
+        let terrain_fingerprint = blocked.fold(size, |hash, (index, _)| hash ^ blocked_fingerprint(index));
+        let (moves, layers) = (Vec::new(), Vec::new());
+        let mut grid =
+            Self { width, height, open, moves, terrain_fingerprint, layers, preparation: None, newly_open: 0 };
+        grid.moves = (0..grid.open.len()).map(|index| grid.legal_moves(grid.cell_at(index))).collect();
+        grid
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u16 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// Whether the cell is on the map.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    /// Whether the cell is on the map and can be walked on.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.open[self.index(cell)]
+    }
+
+    /// Opens or blocks a cell, as a door does.
+    pub fn set_open(&mut self, cell: Cell, open: bool) -> Result<(), GridError> {
+        let index = self.checked_index(cell)?;
+        if std::mem::replace(&mut self.open[index], open) == open {
+            return Ok(());
+        }
+        self.terrain_fingerprint ^= blocked_fingerprint(index);
+        if self.preparation.as_ref().is_some_and(|preparation| !preparation.was_open(index)) {
+            self.newly_open = if open { self.newly_open + 1 } else { self.newly_open - 1 };
+        }
+        for near in (0..8).map(|direction| cell.towards(direction)).chain([cell]) {
+            if let Ok(index) = self.checked_index(near) {
+                self.moves[index] = self.legal_moves(near);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a layer of zeros and returns its index, or returns the index of the layer that has this name.
+    pub fn add_layer(&mut self, name: &str) -> usize {
+        self.layer_index(name).unwrap_or_else(|| {
+            self.layers.push(Layer::zeros(name, self.width.into(), self.height.into()));
+            self.layers.len() - 1
+        })
+    }
+
+    /// The index of the layer with this name.
+    pub fn layer_index(&self, name: &str) -> Option<usize> {
+        self.layer_names().position(|known| known == name)
+    }
+
+    /// The names of the layers, in the order of their indices.
+    pub fn layer_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.layers.iter().map(|layer| layer.name.as_str())
+    }
+
+    /// A layer's values, row by row.
+    #[inline]
+    pub fn layer(&self, index: usize) -> Option<&[f32]> {
+        self.layers.get(index).map(Layer::values)
+    }
+
+    /// Replaces a layer's values with one finite number for each cell, row by row.
+    pub fn set_layer(&mut self, index: usize, values: &[f32]) -> Result<(), GridError> {
+        if values.len() != self.open.len() {
+            return Err(GridError::WrongLength { expected: self.open.len(), found: values.len() });
+        }
+        if let Some(position) = values.iter().position(|value| !value.is_finite()) {
+            return Err(GridError::NotFinite(self.cell_at(position)));
+        }
+        self.layer_mut(index)?.edit(|layer| layer.copy_from_slice(values));
+        Ok(())
+    }
+
+    /// Sets a layer's value at one cell to a finite number.
+    pub fn set_layer_cell(&mut self, index: usize, cell: Cell, value: f32) -> Result<(), GridError> {
+        let position = self.checked_index(cell)?;
+        if !value.is_finite() {
+            return Err(GridError::NotFinite(cell));
+        }
+        self.layer_mut(index)?.set(position, value);
+        Ok(())
+    }
+
+    /// Changes a layer in place, if there is one at `index`. Values left not finite become 0.
+    pub(crate) fn edit_layer(&mut self, index: usize, change: impl FnOnce(&mut [f32])) {
+        if let Some(layer) = self.layers.get_mut(index) {
+            layer.edit(change);
+        }
+    }
+
+    /// A hash of the cells and layers: compare it for equality only. Equal maps agree, so it survives a save.
+    pub(crate) fn version(&self) -> u64 {
+        self.layers.iter().fold(self.terrain_fingerprint, |hash, layer| mix(hash, layer.summary().fingerprint))
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
+    }
+
+    pub(super) fn cell_at(&self, index: usize) -> Cell {
+        let width = usize::from(self.width);
+        Cell::new((index % width) as u16, (index / width) as u16)
+    }
+
+    /// The legal moves out of any cell, on the map or not.
+    #[inline]
+    pub(super) fn moves_from(&self, cell: Cell) -> Directions {
+        if self.contains(cell) { self.moves[self.index(cell)] } else { Directions(0) }
+    }
+
+    fn checked_index(&self, cell: Cell) -> Result<usize, GridError> {
+        if self.contains(cell) { Ok(self.index(cell)) } else { Err(GridError::Outside(cell)) }
+    }
+
+    fn layer_mut(&mut self, index: usize) -> Result<&mut Layer, GridError> {
+        self.layers.get_mut(index).ok_or(GridError::UnknownLayer(index))
+    }
+
+    fn legal_moves(&self, cell: Cell) -> Directions {
+        if !self.is_open(cell) {
+            return Directions(0);
+        }
+        let legal = |direction: &usize| {
+            let next = cell.towards(*direction);
+            self.is_open(next) && self.is_open(Cell::new(cell.x, next.y)) && self.is_open(Cell::new(next.x, cell.y))
+        };
+        Directions((0..OFFSETS.len()).filter(legal).fold(0, |set, direction| set | 1 << direction))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Grid")
+            .field("width", &self.width)
+            .field("height", &self.height)
+            .field("layers", &self.layer_names().collect::<Vec<_>>())
+            .field("prepared", &self.is_prepared())
+            .finish_non_exhaustive()
+    }
+}

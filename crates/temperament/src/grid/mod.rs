@@ -1,0 +1,29 @@
+//! Maps, their layers, and the search for the cheapest route over a map or any other graph.
+
+mod affine;
+mod cell;
+mod cost;
+mod estimate;
+mod frontier;
+mod graph_search;
+#[cfg(feature = "png")]
+mod image;
+mod layer;
+mod map;
+mod prepare;
+mod queue;
+mod search;
+mod text;
+mod visit;
+
+pub use cell::Cell;
+pub use cost::StepCost;
+pub(crate) use cost::StepCostFormula;
+pub use graph_search::GraphSearch;
+#[cfg(feature = "png")]
+pub(crate) use image::layer_from_png;
+pub use map::{Grid, GridError};
+pub use search::{RouteOutcome, RouteSearch};
+pub use text::MapError;
+pub(crate) use text::layer_from_digits;
+pub use visit::GridMove;

@@ -1,0 +1,203 @@
+//! Tables of distances to landmarks, which tell a search how far its goal really is.
+
+use std::sync::Arc;
+
+use super::affine::Affine;
+use super::cell::LENGTHS;
+use super::cost::is_usable;
+use super::layer::mix;
+use super::queue::Queue;
+use super::{Grid, StepCost};
+
+pub(super) const LANDMARKS: usize = 16;
+
+/// A move pays for the cell that it enters, so it costs differently each way. The tables charge this much of the
+/// move's length to the cell that it leaves instead. Along a route that only shifts cost between its two ends, and
+/// it makes the two ways nearly equal, so that one table bounds both.
+pub(super) const SHIFT: f32 = 0.6;
+
+const BLOCKED: u32 = u32::MAX;
+
+/// One cell's distance from each landmark of its region, rounded down to whole units.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Distances(pub [i16; LANDMARKS]);
+
+pub(super) struct Table {
+    pub distances: Vec<Distances>,
+    pub unit: f64,
+    /// No open cell cost more than this, with the layers as they were.
+    pub ceiling: Affine,
+    /// The fingerprint of the cost that the table was built for.
+    pub cost: u64,
+}
+
+pub(super) struct Preparation {
+    /// For each cell, the number of the connected region that it was in.
+    regions: Vec<u32>,
+    pub tables: Vec<Table>,
+    pub fingerprint: u64,
+}
+
+impl Preparation {
+    pub(super) fn was_open(&self, index: usize) -> bool {
+        self.regions[index] != BLOCKED
+    }
+
+    pub(super) fn connects(&self, one: usize, other: usize) -> bool {
+        self.regions[one] == self.regions[other]
+    }
+}
+
+impl Grid {
+    /// Builds tables that make later searches faster, in place of any earlier ones.
+    ///
+    /// `costs` are the step costs to expect: the boldest, the most cautious, and any between. Routes stay exact for
+    /// every other cost and after every change, though the tables then help less. They are set aside while any cell
+    /// is open that is blocked now, so prepare with the doors open.
+    pub fn prepare(&mut self, costs: &[StepCost]) {
+        let (regions, region_count) = self.regions();
+        let mut tables: Vec<Table> = Vec::new();
+        for cost in costs {
+            if tables.iter().all(|table| table.cost != cost.fingerprint(self)) {
+                tables.extend(self.table(cost, &regions, region_count));
+            }
+        }
+        for (index, layer) in self.layers.iter_mut().enumerate() {
+            layer.watch_drift(tables.iter().any(|table| table.ceiling.weight(index) != 0.0));
+        }
+        let fingerprint = tables.iter().map(|table| table.cost).fold(self.terrain_fingerprint, mix);
+        self.preparation = Some(Arc::new(Preparation { regions, tables, fingerprint }));
+        self.newly_open = 0;
+    }
+
+    /// Whether [`prepare`](Self::prepare) has been called on this map, or on the one that it was cloned from.
+    pub fn is_prepared(&self) -> bool {
+        self.preparation.is_some()
+    }
+
+    /// The memory that preparation takes, which clones share.
+    pub fn prepared_bytes(&self) -> usize {
+        let Some(preparation) = &self.preparation else { return 0 };
+        let tables = preparation.tables.iter().map(|table| size_of_val(&table.distances[..]));
+        let layers = self.layers.iter().map(|layer| layer.prepared_bytes());
+        size_of_val(&preparation.regions[..]) + tables.chain(layers).sum::<usize>()
+    }
+
+    /// The preparation, unless a cell has opened that it knows nothing of.
+    pub(super) fn valid_preparation(&self) -> Option<&Preparation> {
+        self.preparation.as_deref().filter(|_| self.newly_open == 0)
+    }
+
+    fn regions(&self) -> (Vec<u32>, usize) {
+        let mut regions = vec![BLOCKED; self.open.len()];
+        let (mut count, mut pending) = (0, Vec::new());
+        for seed in 0..regions.len() {
+            if !self.open[seed] || regions[seed] != BLOCKED {
+                continue;
+            }
+            regions[seed] = count;
+            pending.push(self.cell_at(seed));
+            while let Some(cell) = pending.pop() {
+                for next in self.moves_from(cell).map(|direction| cell.towards(direction)) {
+                    if std::mem::replace(&mut regions[self.index(next)], count) == BLOCKED {
+                        pending.push(next);
+                    }
+                }
+            }
+            count += 1;
+        }
+        (regions, count as usize)
+    }
+
+    /// `None` if the cost makes every route free or impossible, so that a table would say nothing.
+    fn table(&self, cost: &StepCost, regions: &[u32], region_count: usize) -> Option<Table> {
+        let price = |index| Some(cost.at_index(self, index)).filter(|&price| self.open[index] && is_usable(price));
+        let prices: Vec<f32> = (0..self.open.len()).map(|index| price(index).unwrap_or(0.0)).collect();
+        let mut survey = Survey::new(self, &prices, regions, region_count);
+
+        // Each landmark is the cell farthest from those before it, starting from any cell at all.
+        let mut from_nearest = vec![0.0; prices.len()];
+        survey.measure_from_farthest(&from_nearest);
+        from_nearest.clone_from(&survey.distances);
+        let mut distances = vec![Distances::default(); prices.len()];
+        let mut unit = 0.0;
+        for landmark in 0..LANDMARKS {
+            survey.measure_from_farthest(&from_nearest);
+            if landmark == 0 {
+                // The first landmark spans about the whole map. A longer distance saturates, which keeps it a bound.
+                unit = survey.longest() * 1.1 / f64::from(i16::MAX);
+                if unit == 0.0 {
+                    return None;
+                }
+            }
+            for ((row, nearest), &distance) in distances.iter_mut().zip(&mut from_nearest).zip(&survey.distances) {
+                row.0[landmark] = (distance / unit) as i16;
+                *nearest = if landmark == 0 { distance } else { distance.min(*nearest) };
+            }
+        }
+        let dearest = || Affine::constant(prices.iter().copied().fold(0.0, f32::max));
+        let ceiling = cost.safe_affine(self).cloned().unwrap_or_else(dearest);
+        Some(Table { distances, unit, ceiling, cost: cost.fingerprint(self) })
+    }
+}
+
+/// Measures distances from one landmark in every region at once.
+struct Survey<'a> {
+    grid: &'a Grid,
+    prices: &'a [f32],
+    regions: &'a [u32],
+    region_count: usize,
+    /// No move is cheaper, so buckets this wide never hand out a cell too early.
+    cheapest: f32,
+    distances: Vec<f64>,
+    queue: Queue,
+}
+
+impl<'a> Survey<'a> {
+    fn new(grid: &'a Grid, prices: &'a [f32], regions: &'a [u32], region_count: usize) -> Self {
+        let open_prices = prices.iter().zip(&grid.open).filter(|(_, open)| **open).map(|(price, _)| *price);
+        let cheapest = open_prices.fold(f32::MAX, f32::min);
+        let distances = vec![f64::INFINITY; prices.len()];
+        Self { grid, prices, regions, region_count, cheapest, distances, queue: Queue::default() }
+    }
+
+    fn longest(&self) -> f64 {
+        self.distances.iter().copied().filter(|distance| distance.is_finite()).fold(0.0, f64::max)
+    }
+
+    /// Measures from the cell of each region at which `remoteness` is highest.
+    fn measure_from_farthest(&mut self, remoteness: &[f64]) {
+        let Self { grid, prices, distances, queue, .. } = self;
+        let mut farthest = vec![(0, -1.0); self.region_count];
+        for (index, (&region, &remoteness)) in self.regions.iter().zip(remoteness).enumerate() {
+            if let Some(best) = farthest.get_mut(region as usize).filter(|best| remoteness > best.1) {
+                *best = (index, remoteness);
+            }
+        }
+        distances.fill(f64::INFINITY);
+        queue.reset(self.cheapest.into());
+        for (index, _) in farthest {
+            distances[index] = 0.0;
+            queue.push(0.0, grid.cell_at(index));
+        }
+        while let Some(entry) = queue.pop(f64::INFINITY) {
+            let here = grid.index(entry.cell);
+            if entry.priority > distances[here] {
+                continue;
+            }
+            for direction in grid.moves[here] {
+                let next = entry.cell.towards(direction);
+                let there = grid.index(next);
+                let (left, entered) = (f64::from(prices[here]), f64::from(prices[there]));
+                let (shift, rest) = (f64::from(SHIFT), f64::from(LENGTHS[direction]) - f64::from(SHIFT));
+                let (forth, back) = (shift * left + rest * entered, shift * entered + rest * left);
+                let distance = entry.priority + if forth < back { forth } else { back };
+                if distance < distances[there] {
+                    distances[there] = distance;
+                    queue.push(distance, next);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Asking for a route or for the best reachable cell, and reading the answer.
+
+use std::fmt;
+
+use super::cost::is_usable;
+use super::estimate::{Blend, Estimate, OpenGround, is_cut_off};
+use super::frontier::{AffinePrices, AnyPrices, Frontier};
+use super::layer::mix;
+use super::{Cell, Grid, StepCost};
+
+/// How many of the queue's buckets span the cost of one cheap step, in a search with an estimate.
+const BUCKETS_PER_STEP: f64 = 16.0;
+
+/// How a search for a route stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum RouteOutcome {
+    /// The cheapest route has been found, or a flood is complete.
+    Found {
+        /// What the route costs; 0 for a flood.
+        cost: f32,
+    },
+    /// There is no route.
+    Unreachable,
+    /// The budget ran out first. Resuming carries on from here.
+    OutOfBudget,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Aim {
+    Route { to: Cell },
+    Flood { max_cost: f32 },
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Question {
+    from: Cell,
+    aim: Aim,
+    /// A hash of all that the answer depends on.
+    conditions: u64,
+    floor: f32,
+    blend: Option<Blend>,
+    outcome: RouteOutcome,
+}
+
+/// Finds cheapest routes on a [`Grid`], at once or in slices. Keep one and reuse it: once warm it does not allocate.
+///
+/// The answer and the count of expansions depend only on the map, its preparation and the cost: never on earlier
+/// searches or on the size of the slices.
+#[derive(Clone, Default)]
+pub struct RouteSearch {
+    question: Option<Question>,
+    frontier: Frontier,
+    cells: Vec<Cell>,
+    expanded: u64,
+    met_unusable_cost: bool,
+}
+
+fn conditions(grid: &Grid, cost: &StepCost) -> u64 {
+    let preparation = grid.preparation.as_ref().map_or(0, |preparation| preparation.fingerprint);
+    mix(mix(grid.terrain_fingerprint, preparation), cost.fingerprint(grid))
+}
+
+impl RouteSearch {
+    /// Finds the cheapest route, however long that takes.
+    ///
+    /// A route from a cell to itself costs 0. One from or to a blocked or outside cell is unreachable.
+    pub fn find(&mut self, grid: &Grid, cost: &StepCost, from: Cell, to: Cell) -> RouteOutcome {
+        self.begin(grid, cost, from, to);
+        self.resume(grid, cost, u64::MAX)
+    }
+
+    /// Sets up a search for the cheapest route, which [`resume`](Self::resume) carries out.
+    pub fn begin(&mut self, grid: &Grid, cost: &StepCost, from: Cell, to: Cell) {
+        self.expanded = 0;
+        self.ask(grid, cost, from, Aim::Route { to });
+    }
+
+    /// Sets up a search for every cell that can be reached for `max_cost` or less. Once [`resume`](Self::resume)
+    /// has completed it, [`best_cell`](Self::best_cell) chooses among them.
+    pub fn begin_flood(&mut self, grid: &Grid, cost: &StepCost, from: Cell, max_cost: f32) {
+        self.expanded = 0;
+        self.ask(grid, cost, from, Aim::Flood { max_cost });
+    }
+
+    /// Expands at most `budget` more cells. If nothing was begun, the outcome is unreachable.
+    ///
+    /// The search starts again if the cost, the open cells, the preparation or a layer that the cost reads has
+    /// changed since the last call, so an answer always holds for the map as it is.
+    pub fn resume(&mut self, grid: &Grid, cost: &StepCost, budget: u64) -> RouteOutcome {
+        let Some(mut question) = self.question else { return RouteOutcome::Unreachable };
+        if question.conditions != conditions(grid, cost) {
+            question = self.ask(grid, cost, question.from, question.aim);
+        }
+        if question.outcome == RouteOutcome::OutOfBudget {
+            let mut left = budget;
+            if self.advance(grid, cost, &question, &mut left) {
+                question.outcome = self.conclude(grid, cost, &question);
+                self.question = Some(question);
+            }
+            self.expanded += budget - left;
+        }
+        question.outcome
+    }
+
+    /// The cell of a complete flood with the highest score, then that score and the cost of the route to it, which
+    /// is left in [`cells`](Self::cells).
+    ///
+    /// `score` gets each cell with the cost of reaching it, and rules a cell out with `None` or NaN. Ties go to the
+    /// cheaper cell, then to the first in reading order. Without a complete flood there is no best cell.
+    pub fn best_cell(
+        &mut self,
+        grid: &Grid,
+        mut score: impl FnMut(Cell, f32) -> Option<f32>,
+    ) -> Option<(Cell, f32, f32)> {
+        let Question { from, aim: Aim::Flood { max_cost }, outcome: RouteOutcome::Found { .. }, .. } = self.question?
+        else {
+            return None;
+        };
+        let rank = |(cell, score, cost): (Cell, f32, f32)| (score, -cost, std::cmp::Reverse((cell.y, cell.x)));
+        let reached = self.frontier.reached().map(|(cell, cost)| (cell, cost as f32));
+        let best = reached
+            .filter(|&(cell, cost)| cost <= max_cost && grid.is_open(cell))
+            .filter_map(|(cell, cost)| Some((cell, score(cell, cost).filter(|score| !score.is_nan())?, cost)))
+            .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
+        self.cells.clear();
+        self.frontier.trace(from, best?.0, &mut self.cells);
+        best
+    }
+
+    /// How many times a cell has been expanded since the search began. A cell may be expanded more than once.
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    /// The route found, from start to goal inclusive. Empty until there is one.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Whether the search came upon a cell whose cost is negative or not finite.
+    pub(crate) fn met_unusable_cost(&self) -> bool {
+        self.met_unusable_cost
+    }
+
+    fn ask(&mut self, grid: &Grid, cost: &StepCost, from: Cell, aim: Aim) -> Question {
+        self.cells.clear();
+        let (floor, conditions) = (cost.floor(grid), conditions(grid, cost));
+        let mut question = Question { from, aim, conditions, floor, blend: None, outcome: RouteOutcome::OutOfBudget };
+        // Where some cell is nearly free, the start says more about the usual step than the floor does.
+        let start_price = Some(cost.at(grid, from)).filter(|&price| is_usable(price));
+        let step = f64::from(floor.max(start_price.unwrap_or(0.0) / 16.0));
+        self.met_unusable_cost = false;
+        match aim {
+            Aim::Route { to } if is_cut_off(grid, from, to) => question.outcome = RouteOutcome::Unreachable,
+            Aim::Route { to } if to != from && !is_usable(cost.at(grid, to)) => {
+                self.met_unusable_cost = true;
+                question.outcome = RouteOutcome::Unreachable;
+            }
+            Aim::Route { to } => {
+                question.blend = Blend::best(grid, cost, from, OpenGround { goal: to, floor: floor.into() });
+                self.frontier.start(grid, from, f64::INFINITY, step / BUCKETS_PER_STEP);
+            }
+            Aim::Flood { .. } if !grid.is_open(from) => question.outcome = RouteOutcome::Unreachable,
+            Aim::Flood { max_cost } => self.frontier.start(grid, from, max_cost.max(0.0).next_up().into(), step),
+        }
+        *self.question.insert(question)
+    }
+
+    fn advance(&mut self, grid: &Grid, cost: &StepCost, question: &Question, budget: &mut u64) -> bool {
+        let open_ground = match question.aim {
+            Aim::Route { to } => OpenGround { goal: to, floor: question.floor.into() },
+            Aim::Flood { .. } => OpenGround { goal: question.from, floor: 0.0 },
+        };
+        match question.blend.and_then(|blend| blend.estimate(grid, cost, open_ground)) {
+            Some(landmarks) => self.advance_with(&landmarks, grid, cost, question, budget),
+            None => self.advance_with(&open_ground, grid, cost, question, budget),
+        }
+    }
+
+    fn advance_with(
+        &mut self,
+        estimate: &impl Estimate,
+        grid: &Grid,
+        cost: &StepCost,
+        question: &Question,
+        budget: &mut u64,
+    ) -> bool {
+        let goal = if let Aim::Route { to } = question.aim { Some(to) } else { None };
+        match cost.safe_affine(grid) {
+            Some(affine) => self.frontier.advance(grid, AffinePrices { grid, affine }, estimate, goal, budget),
+            None => {
+                let prices = AnyPrices { grid, cost, floor: question.floor, met_unusable: &mut self.met_unusable_cost };
+                self.frontier.advance(grid, prices, estimate, goal, budget)
+            }
+        }
+    }
+
+    fn conclude(&mut self, grid: &Grid, cost: &StepCost, question: &Question) -> RouteOutcome {
+        let Aim::Route { to } = question.aim else { return RouteOutcome::Found { cost: 0.0 } };
+        if self.frontier.has_reached(to) {
+            self.frontier.trace(question.from, to, &mut self.cells);
+        }
+        // Pricing the cells afresh gives the very bits that a later check of the same route gets.
+        cost.price(grid, &self.cells).map_or(RouteOutcome::Unreachable, |cost| RouteOutcome::Found { cost })
+    }
+}
+
+impl fmt::Debug for RouteSearch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("RouteSearch")
+            .field("question", &self.question)
+            .field("expanded", &self.expanded)
+            .finish_non_exhaustive()
+    }
+}
