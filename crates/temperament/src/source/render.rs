@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Location, Severity};
 
@@ -75,25 +75,21 @@ pub(super) fn render(diagnostic: &Diagnostic, color: bool) -> String {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    let mut excerpts = diagnostic.excerpts.iter().map(Option::as_ref);
-    let title = Group::with_title(level.primary_title(diagnostic.message()));
-    let mut groups = vec![show(title, diagnostic.location(), excerpts.next().flatten())];
-    for ((location, label), excerpt) in diagnostic.related().iter().zip(excerpts) {
-        groups.push(show(Group::with_title(Level::NOTE.secondary_title(label)), location, excerpt));
-    }
-    let help = diagnostic.help().into_iter().flat_map(str::lines).map(|line| Level::HELP.message(line));
-    let last = groups.pop().map(|group| group.elements(help));
-    groups.extend(last);
-    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-    renderer.term_width(WIDTH).render(&groups)
-}
-
-fn show<'a>(group: Group<'a>, location: &Location, excerpt: Option<&'a Excerpt>) -> Group<'a> {
-    // The position is given apart from the excerpt, whose own columns are wrong once it has been cut.
-    let line = location.line as usize;
-    let origin = Origin::path(printable(&location.path)).line(line).char_column(location.column as usize);
-    group.element(origin).elements(excerpt.map(|excerpt| {
-        let underline = AnnotationKind::Primary.span(excerpt.underlined.clone());
-        Snippet::source(&excerpt.line).line_start(line).annotation(underline)
-    }))
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() }.term_width(WIDTH);
+    let first = (diagnostic.location(), level.primary_title(diagnostic.message()), diagnostic.help());
+    let notes = diagnostic.related().iter().map(|(location, label)| (location, Level::NOTE.primary_title(label), None));
+    let places = std::iter::once(first).chain(notes).zip(&diagnostic.excerpts);
+    let shown = places.map(|((location, title, help), excerpt)| {
+        let snippet = excerpt.as_ref().map(|excerpt| {
+            let underline = AnnotationKind::Primary.span(excerpt.underlined.clone());
+            Snippet::source(&excerpt.line).line_start(location.line as usize).annotation(underline)
+        });
+        let help = help.into_iter().flat_map(str::lines).map(|line| Level::HELP.message(line));
+        let mut text = renderer.render(&[Group::with_title(title).elements(snippet).elements(help)]);
+        // The renderer would count the column in the excerpt, which may have been cut.
+        let gutter = location.line.to_string().len();
+        text.insert_str(text.find('\n').unwrap_or(text.len()), &format!("\n{:gutter$}--> {location}", ""));
+        text
+    });
+    shown.collect::<Vec<_>>().join("\n")
 }

@@ -190,6 +190,10 @@ impl Parser<'_> {
                 Token::Name(name) if name.eq_ignore_ascii_case("and") || name.eq_ignore_ascii_case("or") => {
                     return Err(miscased(name, span));
                 }
+                _ if before.end == span.start && self.sources.slice(before).ends_with('\'') => {
+                    let help = "a quote inside text is doubled: 'don''t'";
+                    return Err(Fault::error(span, "the text ends at the quote before this").help(help));
+                }
                 _ => {
                     let message = format!("an operator is missing before `{}`", self.sources.slice(span));
                     let help =

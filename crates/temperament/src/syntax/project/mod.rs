@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +41,8 @@ struct Project<'a> {
     limits: &'a Limits,
     sources: &'a mut Sources,
     faults: &'a mut Vec<Fault>,
+    /// Files whose encoding was reported, so that it is reported once.
+    undecodable: HashSet<PathBuf>,
 }
 
 /// Reads a file or folder. Included files come before their includers, and a folder's files in sorted order.
@@ -52,7 +54,7 @@ pub(crate) fn read_project(
     sources: &mut Sources,
     faults: &mut Vec<Fault>,
 ) -> Vec<ProjectFile> {
-    let mut project = Project { files, presets, limits, sources, faults };
+    let mut project = Project { files, presets, limits, sources, faults, undecodable: HashSet::new() };
     let mut roots = project.files_at(root.to_owned(), None).into_iter();
     let mut numbers: HashMap<Target, u32> = HashMap::new();
     // The chain of files whose includes are being read; a long one must not use the call stack.
@@ -110,8 +112,12 @@ impl Project<'_> {
                 let (name, text) = self.presets[*index];
                 Ok(self.sources.add(name.to_owned(), text.to_owned(), Origin::Preset))
             }
+            Target::File(path) if self.undecodable.contains(&self.files.identity(path)) => return None,
             Target::File(path) => match self.files.read(path, self.limits.file_bytes.min(LARGEST_FILE)) {
-                Ok(bytes) => self.sources.add_bytes(path.to_string_lossy().into_owned(), &bytes, Origin::Project),
+                Ok(bytes) => {
+                    let added = self.sources.add_bytes(path.to_string_lossy().into_owned(), &bytes, Origin::Project);
+                    added.inspect_err(|_| _ = self.undecodable.insert(self.files.identity(path)))
+                }
                 Err(error) => Err(self.unreadable(path, include, &error)),
             },
         };

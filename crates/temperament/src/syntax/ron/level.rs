@@ -19,8 +19,8 @@ pub(super) struct Level {
     /// Keys and values alike.
     values: Vec<Node>,
     has_colon: bool,
-    /// Something here could not be read at all, so the commas around it prove nothing.
-    garbled: bool,
+    /// A run of words that is reported once its end is known.
+    unquoted: Option<Span>,
 }
 
 /// The name of a word with no brackets after it.
@@ -31,10 +31,19 @@ fn bare_word(node: &Node) -> Option<&Name> {
     }
 }
 
+/// Fields and the names in formulas start with a small letter; nodes and curves with a capital.
+fn is_lower_case_word(node: &Node) -> bool {
+    bare_word(node).is_some_and(|word| word.text.starts_with(char::is_lowercase))
+}
+
+fn missing_colon(name: Span) -> Fault {
+    Fault::error(name, "a `:` is missing after this name").help("write `name: value`")
+}
+
 impl Level {
     pub(super) fn new(name: Option<Name>, bracket: u8, span: Span) -> Self {
         let outline = char::from(bracket).into();
-        Self { name, outline, spans: vec![span], values: Vec::new(), has_colon: false, garbled: false }
+        Self { name, outline, spans: vec![span], values: Vec::new(), has_colon: false, unquoted: None }
     }
 
     fn push(&mut self, mark: char, span: Span) {
@@ -44,7 +53,7 @@ impl Level {
     }
 
     pub(super) fn push_separator(&mut self, kind: TokenKind, span: Span, reader: &mut Reader) {
-        self.garbled = false;
+        self.report_unquoted(reader);
         if kind == TokenKind::Colon {
             return self.push(':', span);
         }
@@ -61,32 +70,58 @@ impl Level {
     fn supply_value(&mut self, reader: &mut Reader) {
         let span = self.spans[self.spans.len() - 1];
         reader.report(span, "a value is missing after this `:`", "write `name: value`, or remove the name");
-        self.push_value(Node { span, kind: Kind::Invalid }, reader);
+        self.push_value(Node { span, kind: Kind::Invalid }, false, reader);
     }
 
-    pub(super) fn push_value(&mut self, value: Node, reader: &mut Reader) {
-        if self.outline.ends_with('x') && !self.supply_separator(&value, reader) {
-            return;
+    /// `is_key` says that a colon follows.
+    pub(super) fn push_value(&mut self, value: Node, is_key: bool, reader: &mut Reader) {
+        if self.outline.ends_with('x') {
+            if !is_key && self.absorb(&value, reader) {
+                return;
+            }
+            self.report_unquoted(reader);
+            self.supply_separator(reader);
         }
         self.push('x', value.span);
         self.values.push(value);
     }
 
-    /// Deals with two values that have nothing between them. False if they turn out to be one faulty value.
-    fn supply_separator(&mut self, value: &Node, reader: &mut Reader) -> bool {
-        let Some(previous) = self.values.last_mut() else { return true };
-        let before = previous.span;
-        let same_line = !reader.text[before.end as usize..value.span.start as usize].contains('\n');
-        let invalid = |node: &Node| matches!(node.kind, Kind::Invalid);
-        if same_line && (self.garbled || invalid(previous) || invalid(value)) {
-            *previous = Node { span: before.to(value.span), kind: Kind::Invalid };
-            self.garbled = true;
+    /// Joins a value to the one before it if they look like one faulty value, such as a formula without quotes.
+    fn absorb(&mut self, value: &Node, reader: &Reader) -> bool {
+        let at_key = self.previous_is_key();
+        let Some(previous) = self.values.last_mut() else { return false };
+        if reader.text[previous.span.end as usize..value.span.start as usize].contains('\n') {
             return false;
         }
-        let is_field = bare_word(previous).is_some_and(|word| word.text.starts_with(char::is_lowercase));
-        let is_key = self.outline.starts_with('{') || self.outline.starts_with('(') && is_field;
-        if is_key && !self.outline.ends_with(":x") {
-            reader.report(before, "a `:` is missing after this name", "write `name: value`");
+        let span = previous.span.to(value.span);
+        let invalid = |node: &Node| matches!(node.kind, Kind::Invalid);
+        if invalid(previous) || invalid(value) {
+            self.unquoted = self.unquoted.filter(|_| !invalid(value)).map(|_| span);
+        } else if is_lower_case_word(value) || is_lower_case_word(previous) && !at_key {
+            self.unquoted = Some(span);
+        } else {
+            return false;
+        }
+        *previous = Node { span, kind: Kind::Invalid };
+        true
+    }
+
+    fn report_unquoted(&mut self, reader: &mut Reader) {
+        if let Some(span) = self.unquoted.take() {
+            let help = "put text and formulas in double quotes; a quote inside text is written \\\"";
+            reader.report(span, "these words stand outside quotes", help);
+        }
+    }
+
+    fn previous_is_key(&self) -> bool {
+        let is_field = self.outline.starts_with('(') && self.values.last().is_some_and(is_lower_case_word);
+        (is_field || self.outline.starts_with('{')) && !self.outline.ends_with(":x")
+    }
+
+    fn supply_separator(&mut self, reader: &mut Reader) {
+        let Some(before) = self.values.last().map(|previous| previous.span) else { return };
+        if self.previous_is_key() {
+            reader.faults.push(missing_colon(before));
             self.push(':', before);
         } else {
             let last_character = reader.text.floor_char_boundary(before.end as usize - 1);
@@ -94,10 +129,10 @@ impl Level {
             reader.report(span, "a comma is missing after this", "put `,` between entries");
             self.push(',', span);
         }
-        true
     }
 
     pub(super) fn close(mut self, bracket: u8, closer: Span, reader: &mut Reader) -> Node {
+        self.report_unquoted(reader);
         if self.outline.ends_with(':') {
             self.supply_value(reader);
         }
@@ -118,8 +153,22 @@ impl Level {
         Node { span, kind }
     }
 
+    /// With its colon left out, `fear (rest: 1)` reads as one value among the fields.
+    fn field_without_colon(&self) -> Option<&Name> {
+        let mut values = self.outline.match_indices('x').zip(&self.values);
+        values.find_map(|((at, _), value)| match &value.kind {
+            Kind::Record { name: Some(name), .. } if name.span != value.span && !self.outline[..at].ends_with(':') => {
+                name.text.starts_with(char::is_lowercase).then_some(name)
+            }
+            _ => None,
+        })
+    }
+
     /// Words the fault that `ron` found at this offset of the outline.
     fn explain(&self, at: usize, reader: &Reader) -> Fault {
+        if let Some(name) = self.field_without_colon() {
+            return missing_colon(name.span);
+        }
         let marks = self.outline.as_bytes();
         let at = at.clamp(1, marks.len() - 1);
         let (span, before) = (self.spans[at], self.spans[at - 1]);

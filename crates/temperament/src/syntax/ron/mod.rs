@@ -63,6 +63,7 @@ impl<'a> Reader<'a> {
         while let Some(Token { kind, span }) = tokens.next() {
             self.carry_on(span)?;
             let next = tokens.peek().copied();
+            let is_key = next.is_some_and(|next| next.kind == TokenKind::Colon);
             let value = match kind {
                 TokenKind::Word if next.is_some_and(|next| next.kind == TokenKind::Open(b'(')) => {
                     open.push(Level::new(Some(self.name(span)), b'(', tokens.next()?.span));
@@ -80,10 +81,10 @@ impl<'a> Reader<'a> {
                     None => return self.outside_brackets(span),
                 },
                 TokenKind::Close(bracket) => open.pop()?.close(bracket, span, self),
-                _ => self.literal(Token { kind, span }, next.is_some_and(|next| next.kind == TokenKind::Colon)),
+                _ => self.literal(Token { kind, span }, is_key),
             };
             match (open.last_mut(), next) {
-                (Some(level), _) => level.push_value(value, self),
+                (Some(level), _) => level.push_value(value, is_key, self),
                 (None, None) => return Some(value),
                 (None, Some(next)) if !matches!(kind, TokenKind::Close(_)) => {
                     return self.outside_brackets(span.to(next.span));

@@ -27,6 +27,8 @@ pub(super) struct Token {
     pub span: Span,
 }
 
+/// Going back over more text than this, once for each fault, would take quadratic time.
+const LONGEST_RESCAN: usize = 1 << 16;
 const CURLY_QUOTES: &str = "text is written in straight quotes, not curly ones";
 const USE_STRAIGHT_QUOTES: &str = "retype both quotes as \", and turn off smart quotes in your editor";
 
@@ -254,7 +256,7 @@ impl<'a> Scanner<'_, 'a> {
         let ends_well = self.rest().chars().next().is_none_or(|c| c.is_whitespace() || ",:)]}/=;#".contains(c));
         if !(closed && ends_well) {
             let first_line = inside.lines().next().unwrap_or("");
-            if let Some(curly) = first_line.find(['”', '“']) {
+            if let Some(curly) = first_line.find(['”', '“']).filter(|_| inside.len() < LONGEST_RESCAN) {
                 self.at = self.start + 1 + curly + '”'.len_utf8();
                 self.report(CURLY_QUOTES, USE_STRAIGHT_QUOTES);
                 self.push(TokenKind::Misquoted);
