@@ -8,3 +8,4 @@ mod syntax;
 
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
+mod plan;

@@ -1,0 +1,105 @@
+//! Every state that a search has seen, stored once.
+
+use super::landmarks::Shelf;
+
+/// A search gives up when its states take about this many bytes.
+const MEMORY_LIMIT: usize = 1 << 29;
+
+const FIRST_SLOTS: usize = 64;
+const EMPTY: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    /// The cheapest known way here. Sums of `f32` are as good as exact in `f64`, so the order of steps cannot make
+    /// one of two equal ways look cheaper.
+    pub cost: f64,
+    /// A lower bound on the rest of the way.
+    pub estimate: f32,
+    pub parent: u32,
+    pub action: u32,
+    pub landmarks: Shelf,
+    pub is_expanded: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Store {
+    pub nodes: Vec<Node>,
+    states: Vec<u64>,
+    /// An open-addressed hash table of node numbers.
+    slots: Vec<u32>,
+}
+
+/// Where a state that is not stored would go.
+pub(super) struct Vacancy(usize);
+
+impl Store {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.states.clear();
+        self.slots.clear();
+        self.slots.extend_from_slice(&[EMPTY; FIRST_SLOTS]);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self, width: usize) -> bool {
+        // A node also has its share of the hash table and the queue.
+        self.nodes.len() * (size_of::<Node>() + 8 * width + 24) > MEMORY_LIMIT
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&self, node: usize, width: usize) -> &[u64] {
+        &self.states[node * width..][..width]
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&self, state: &[u64]) -> Result<usize, Vacancy> {
+        let mask = self.slots.len() - 1;
+        let mut slot = hash(state) & mask;
+        loop {
+            match self.slots[slot] {
+                EMPTY => return Err(Vacancy(slot)),
+                node if self.state(node as usize, state.len()).iter().zip(state).all(|(a, b)| a == b) => {
+                    return Ok(node as usize);
+                }
+                _ => slot = (slot + 1) & mask,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&mut self, vacancy: Vacancy, state: &[u64], node: Node) -> usize {
+        let index = self.nodes.len();
+        self.slots[vacancy.0] = index as u32;
+        self.nodes.push(node);
+        self.states.extend_from_slice(state);
+        if 2 * index >= self.slots.len() {
+            self.grow(state.len());
+        }
+        index
+    }
+
+    #[cold]
+    fn grow(&mut self, width: usize) {
+        let count = self.slots.len() * if self.slots.len() < 1 << 16 { 4 } else { 2 };
+        self.slots.clear();
+        self.slots.resize(count, EMPTY);
+        for (node, state) in (0..).zip(self.states.chunks_exact(width)) {
+            let mut slot = hash(state) & (count - 1);
+            while self.slots[slot] != EMPTY {
+                slot = (slot + 1) & (count - 1);
+            }
+            self.slots[slot] = node;
+        }
+    }
+}
+
+#[inline(always)]
+fn hash(state: &[u64]) -> usize {
+    let mix = |hash: u64, &word: &u64| {
+        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    let hash = state.iter().fold(0, mix);
+    (hash ^ hash >> 32) as usize
+}
