@@ -143,11 +143,18 @@ impl Level {
             return Node { span, kind: Kind::Invalid };
         }
         let Self { name, mut values, has_colon, .. } = self;
+        // Spare room in millions of short lists would take gigabytes.
+        values.shrink_to_fit();
         let kind = match bracket {
             b']' => Kind::List(values),
             b'}' => Kind::Map(entries(values, reader, map_key)),
+            _ if name.as_ref().is_some_and(|name| name.text == "Some") => {
+                if values.len() == 1 {
+                    return values.remove(0);
+                }
+                reader.misused_some(span)
+            }
             _ if has_colon => Kind::Record { name, items: Vec::new(), fields: entries(values, reader, field_name) },
-            _ if values.len() == 1 && name.as_ref().is_some_and(|name| name.text == "Some") => return values.remove(0),
             _ => Kind::Record { name, items: values, fields: Vec::new() },
         };
         Node { span, kind }

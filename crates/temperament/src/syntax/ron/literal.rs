@@ -33,6 +33,10 @@ impl Reader<'_> {
         Kind::Invalid
     }
 
+    pub(super) fn misused_some(&mut self, span: Span) -> Kind {
+        self.invalid(span, "`Some( )` holds exactly one value", "leave `Some` out; it is never needed")
+    }
+
     fn number(&mut self, span: Span) -> Kind {
         let written = self.slice(span);
         let number = ron::from_str::<f64>(written).or_else(|_| ron::from_str::<i64>(written).map(|whole| whole as f64));
@@ -53,6 +57,9 @@ impl Reader<'_> {
         let written = self.slice(span);
         if matches!(written, "NaN" | "NaNf32" | "NaNf64" | "inf" | "inff32" | "inff64") {
             return self.number(span);
+        }
+        if written == "Some" {
+            return self.misused_some(span);
         }
         for (spelling, value) in [("true", true), ("false", false)] {
             if written.eq_ignore_ascii_case(spelling) {

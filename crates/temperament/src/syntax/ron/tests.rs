@@ -125,6 +125,8 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("(\"a\": 1)", "\"a\"", "no quotes"),
     ("[\"a\": 1]", ":", "without names"),
     ("Do(\"x\", a: 1)", "a", "mixed"),
+    ("(a: Some(b: 1))", "Some(b: 1)", "leave `Some` out"),
+    ("(a: Some)", "Some", "leave `Some` out"),
     ("(a: 1, 2)", "2", "mixed"),
     ("(a: 1 - fear)", "-", "formula"),
     ("(a: fear > 0.5, b: 1)", ">", "formulas in double quotes"),
