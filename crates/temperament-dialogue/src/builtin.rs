@@ -1,0 +1,49 @@
+//! The reader that ships inside the crate.
+
+use std::sync::LazyLock;
+
+use crate::features::features;
+use crate::reading::{Reader, Reading};
+use crate::scores::{self, Scores};
+use crate::spelling::Vocabulary;
+use crate::weights;
+use crate::words::Words;
+
+static WEIGHTS: &[u8] = include_bytes!("../models/builtin.bin");
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::parse(include_str!("../models/vocabulary.txt")));
+
+/// The default reader: offline, small, and the same on every platform.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BuiltinReader;
+
+impl BuiltinReader {
+    /// Makes a reader. The first call indexes the word lists, so that no line has to wait for that.
+    pub fn new() -> BuiltinReader {
+        BuiltinReader.read("I'm warming up");
+        BuiltinReader
+    }
+}
+
+impl Default for BuiltinReader {
+    fn default() -> BuiltinReader {
+        BuiltinReader::new()
+    }
+}
+
+impl Reader for BuiltinReader {
+    fn read(&self, line: &str) -> Reading {
+        match legible_words(line) {
+            Some(words) => scores::reading(&score(&words), words.legibility),
+            None => Reading::default(),
+        }
+    }
+}
+
+pub(crate) fn legible_words(line: &str) -> Option<Words> {
+    Some(Words::new(line, &VOCABULARY)).filter(|words| words.legibility > 0.0)
+}
+
+pub(crate) fn score(words: &Words) -> Scores {
+    weights::score(WEIGHTS, &features(&words.tokens))
+}
