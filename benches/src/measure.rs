@@ -1,0 +1,67 @@
+//! Timing, and the result of one comparison.
+
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::time::Instant;
+
+use serde::Serialize;
+
+/// One workload, measured for us and for each peer in the same process.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    /// Our time for one unit of the work, in nanoseconds.
+    pub ours_ns: f64,
+    /// Each peer's time for the same unit. A key begins with the name of the peer's crate.
+    pub peers_ns: BTreeMap<String, f64>,
+    /// Whether every peer's results equal ours.
+    pub agree: bool,
+    /// Other figures, such as the time to prepare. A key ends with its unit.
+    #[serde(flatten)]
+    pub figures: BTreeMap<String, f64>,
+}
+
+impl Row {
+    /// A row with our time and no peers yet.
+    pub fn new(ours_ns: f64) -> Self {
+        Self { ours_ns, peers_ns: BTreeMap::new(), agree: true, figures: BTreeMap::new() }
+    }
+
+    /// Adds a peer's time, and whether its results equal ours.
+    #[must_use]
+    pub fn peer(mut self, name: &str, nanoseconds: f64, agrees: bool) -> Self {
+        self.peers_ns.insert(name.to_owned(), nanoseconds);
+        self.agree &= agrees;
+        self
+    }
+
+    /// Adds another figure.
+    #[must_use]
+    pub fn figure(mut self, name: &str, value: f64) -> Self {
+        self.figures.insert(name.to_owned(), value);
+        self
+    }
+}
+
+/// Runs `work`, which does `units` units, `repeats` times. Returns the nanoseconds per unit of the fastest run, and
+/// the result of the last.
+pub fn best_of<T>(repeats: usize, units: usize, mut work: impl FnMut() -> T) -> (f64, T) {
+    let mut once = || {
+        let start = Instant::now();
+        let result = black_box(work());
+        (start.elapsed().as_secs_f64() * 1e9 / units as f64, result)
+    };
+    let first = once();
+    (1..repeats).fold(first, |(best, _), _| {
+        let (time, result) = once();
+        (best.min(time), result)
+    })
+}
+
+/// A time with three or four digits and its unit.
+pub fn duration(nanoseconds: f64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
+    let (scale, unit) = units.into_iter().find(|&(scale, _)| nanoseconds >= scale).unwrap_or((1.0, "ns"));
+    let value = nanoseconds / scale;
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}
