@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Grid;
+use crate::formula::maths::through_points;
 use crate::formula::{Binary, Formula, Op, Ternary, Unary};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,7 +118,7 @@ fn evaluate(op: Op, operand: impl Fn(usize) -> f32) -> Option<f32> {
         Op::Ternary(operator) => operator.apply(operand(0), operand(1), operand(2)),
         Op::Points(count) => {
             let point = |index| (operand(1 + 2 * index), operand(2 + 2 * index));
-            crate::formula::maths::through_points(operand(0), count as usize, point)
+            through_points(operand(0), count as usize, point)
         }
     })
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::affine::Affine;
 use super::cell::LENGTHS;
+use super::estimate::least_cost;
 use super::layer::mix;
 use super::{Cell, Grid};
-use crate::formula::{Formula, Interval};
+use crate::formula::{Formula, Interval, Slot};
 
 /// A character's `step_cost`. Its first slots are the map's layers and the rest are constants of one agent.
 #[derive(Debug, PartialEq)]
@@ -90,7 +91,7 @@ impl StepCost {
     /// A cost that no route between the cells goes below. Infinite if the prepared tables show that there is none.
     pub(crate) fn lower_bound(&self, grid: &Grid, from: Cell, to: Cell) -> f32 {
         // The margin is for rounding, which the search tolerates but a caller's own comparison may not.
-        (super::estimate::least_cost(grid, self, from, to) * (1.0 - 1e-5)) as f32
+        (least_cost(grid, self, from, to) * (1.0 - 1e-5)) as f32
     }
 
     /// What walking `cells` costs now, or `None` if that is no longer possible.
@@ -133,7 +134,7 @@ impl StepCost {
         let low = match (self.safe_affine(grid).and_then(|affine| affine.floor_and_size(grid)), &self.formula) {
             (Some((floor, _)), _) => floor,
             (None, Some(bound)) => {
-                let input = |slot: crate::formula::Slot| match slot.index().checked_sub(bound.layers) {
+                let input = |slot: Slot| match slot.index().checked_sub(bound.layers) {
                     Some(constant) => self.constants.get(constant).copied().map(Interval::exactly),
                     None => grid.layers.get(slot.index()).map(|layer| layer.summary().range),
                 };

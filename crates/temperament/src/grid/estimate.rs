@@ -5,12 +5,23 @@
 //! distance. A [`Blend`] is such a choice of `a`, `b` and `c`.
 
 use super::affine::Affine;
+use super::cost::is_usable;
 use super::prepare::{Distances, SHIFT, Table};
 use super::{Cell, Grid, StepCost};
 
 pub(super) trait Estimate {
     /// A bound from `cell`, which has this index and costs `price` to enter.
     fn remaining(&self, cell: Cell, index: usize, price: f32) -> f64;
+}
+
+/// For a search that spreads evenly in all directions.
+pub(super) struct NoGoal;
+
+impl Estimate for NoGoal {
+    #[inline(always)]
+    fn remaining(&self, _: Cell, _: usize, _: f32) -> f64 {
+        0.0
+    }
 }
 
 /// The distance across open ground, at the price of the cheapest cell.
@@ -188,7 +199,7 @@ pub(super) fn least_cost(grid: &Grid, cost: &StepCost, from: Cell, to: Cell) -> 
     let open_ground = OpenGround { goal: to, floor: cost.floor(grid).into() };
     let (index, price) = (grid.index(from), cost.at(grid, from));
     // The tables' bound needs a true price at both ends, and a route may start on a cell that cannot be entered.
-    let has_prices = super::cost::is_usable(price) && super::cost::is_usable(cost.at(grid, to));
+    let has_prices = is_usable(price) && is_usable(cost.at(grid, to));
     let blend = Blend::best(grid, cost, from, open_ground).filter(|_| has_prices);
     match blend.and_then(|blend| blend.estimate(grid, cost, open_ground)) {
         Some(landmarks) => landmarks.remaining(from, index, price),

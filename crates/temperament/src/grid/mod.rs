@@ -8,11 +8,15 @@ mod frontier;
 mod graph_search;
 #[cfg(feature = "png")]
 mod image;
+mod label;
 mod layer;
 mod map;
 mod prepare;
+mod prices;
 mod queue;
 mod search;
+#[cfg(test)]
+mod tests;
 mod text;
 mod visit;
 

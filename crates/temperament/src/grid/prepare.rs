@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::affine::Affine;
-use super::cell::LENGTHS;
+use super::cell::{Directions, LENGTHS};
 use super::cost::is_usable;
+use super::estimate::NoGoal;
+use super::frontier::Frontier;
 use super::layer::mix;
-use super::queue::Queue;
-use super::{Grid, StepCost};
+use super::prices::{Prices, ring};
+use super::{Cell, Grid, StepCost};
 
 pub(super) const LANDMARKS: usize = 16;
 
@@ -114,7 +116,16 @@ impl Grid {
     fn table(&self, cost: &StepCost, regions: &[u32], region_count: usize) -> Option<Table> {
         let price = |index| Some(cost.at_index(self, index)).filter(|&price| self.open[index] && is_usable(price));
         let prices: Vec<f32> = (0..self.open.len()).map(|index| price(index).unwrap_or(0.0)).collect();
-        let mut survey = Survey::new(self, &prices, regions, region_count);
+        let margin = vec![0.0; usize::from(self.width()) + 1];
+        let mut survey = Survey {
+            grid: self,
+            regions,
+            region_count,
+            prices: TwoWayPrices { padded: &[&margin[..], &prices, &margin].concat(), width: self.width() },
+            bucket_width: prices.iter().copied().filter(|&price| price > 0.0).reduce(f32::min)?.into(),
+            frontier: Frontier::default(),
+            distances: Vec::new(),
+        };
 
         // Each landmark is the cell farthest from those before it, starting from any cell at all.
         let mut from_nearest = vec![0.0; prices.len()];
@@ -142,62 +153,64 @@ impl Grid {
     }
 }
 
+/// Moves that cost the same both ways: the lesser of the two once [`SHIFT`] is applied.
+#[derive(Clone, Copy)]
+struct TwoWayPrices<'a> {
+    /// Each cell's price, with a margin like a layer's.
+    padded: &'a [f32],
+    width: u16,
+}
+
+impl Prices for TwoWayPrices<'_> {
+    #[inline(always)]
+    fn around(&mut self, index: usize, _: impl FnOnce(f32) -> Directions) -> [f32; 8] {
+        ring(self.padded, index, self.width)
+    }
+
+    #[inline(always)]
+    fn steps(&self, index: usize, around: [f32; 8]) -> [f32; 8] {
+        let here = self.padded[index + usize::from(self.width) + 1];
+        std::array::from_fn(|direction| {
+            let (there, rest) = (around[direction], LENGTHS[direction] - SHIFT);
+            let (forth, back) = (SHIFT * here + rest * there, SHIFT * there + rest * here);
+            if forth < back { forth } else { back }
+        })
+    }
+}
+
 /// Measures distances from one landmark in every region at once.
 struct Survey<'a> {
     grid: &'a Grid,
-    prices: &'a [f32],
     regions: &'a [u32],
     region_count: usize,
-    /// No move is cheaper, so buckets this wide never hand out a cell too early.
-    cheapest: f32,
+    prices: TwoWayPrices<'a>,
+    bucket_width: f64,
+    frontier: Frontier,
     distances: Vec<f64>,
-    queue: Queue,
 }
 
-impl<'a> Survey<'a> {
-    fn new(grid: &'a Grid, prices: &'a [f32], regions: &'a [u32], region_count: usize) -> Self {
-        let open_prices = prices.iter().zip(&grid.open).filter(|(_, open)| **open).map(|(price, _)| *price);
-        let cheapest = open_prices.fold(f32::MAX, f32::min);
-        let distances = vec![f64::INFINITY; prices.len()];
-        Self { grid, prices, regions, region_count, cheapest, distances, queue: Queue::default() }
-    }
-
+impl Survey<'_> {
     fn longest(&self) -> f64 {
         self.distances.iter().copied().filter(|distance| distance.is_finite()).fold(0.0, f64::max)
     }
 
     /// Measures from the cell of each region at which `remoteness` is highest.
     fn measure_from_farthest(&mut self, remoteness: &[f64]) {
-        let Self { grid, prices, distances, queue, .. } = self;
+        let Self { grid, frontier, distances, .. } = self;
         let mut farthest = vec![(0, -1.0); self.region_count];
         for (index, (&region, &remoteness)) in self.regions.iter().zip(remoteness).enumerate() {
             if let Some(best) = farthest.get_mut(region as usize).filter(|best| remoteness > best.1) {
                 *best = (index, remoteness);
             }
         }
-        distances.fill(f64::INFINITY);
-        queue.reset(self.cheapest.into());
+        frontier.reset(grid, f64::INFINITY, self.bucket_width);
         for (index, _) in farthest {
-            distances[index] = 0.0;
-            queue.push(0.0, grid.cell_at(index));
+            frontier.start_at(grid.cell_at(index));
         }
-        while let Some(entry) = queue.pop(f64::INFINITY) {
-            let here = grid.index(entry.cell);
-            if entry.priority > distances[here] {
-                continue;
-            }
-            for direction in grid.moves[here] {
-                let next = entry.cell.towards(direction);
-                let there = grid.index(next);
-                let (left, entered) = (f64::from(prices[here]), f64::from(prices[there]));
-                let (shift, rest) = (f64::from(SHIFT), f64::from(LENGTHS[direction]) - f64::from(SHIFT));
-                let (forth, back) = (shift * left + rest * entered, shift * entered + rest * left);
-                let distance = entry.priority + if forth < back { forth } else { back };
-                if distance < distances[there] {
-                    distances[there] = distance;
-                    queue.push(distance, next);
-                }
-            }
+        frontier.advance(grid, self.prices, &NoGoal, None, &mut { u64::MAX });
+        distances.clear();
+        for y in 0..grid.height() {
+            distances.extend((0..grid.width()).map(|x| frontier.cost_to(Cell::new(x, y))));
         }
     }
 }

@@ -8,6 +8,9 @@ use super::Cell;
 const BUCKETS: usize = 4096;
 const NONE: u32 = u32::MAX;
 
+/// 2 to the 52. The bits of a sum with this count whole numbers, and go on rising with it however large it is.
+const WHOLE_NUMBERS: f64 = 4_503_599_627_370_496.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     /// Never negative, so that its bits sort as it does.
@@ -17,35 +20,84 @@ pub(super) struct Entry {
     next: u32,
 }
 
+#[derive(Clone)]
+struct Ring {
+    /// The newest entry of each bucket.
+    heads: [u32; BUCKETS],
+    /// One bit for each bucket that may hold something.
+    occupied: [u64; BUCKETS / 64],
+}
+
+impl Default for Ring {
+    fn default() -> Self {
+        Self { heads: [NONE; BUCKETS], occupied: [0; BUCKETS / 64] }
+    }
+}
+
+impl Ring {
+    /// Puts an entry on top of a bucket and returns the one that was there.
+    #[inline(always)]
+    fn link(&mut self, bucket: u64, id: u32) -> u32 {
+        let slot = bucket as usize % BUCKETS;
+        self.occupied[slot / 64] |= 1 << (slot % 64);
+        std::mem::replace(&mut self.heads[slot], id)
+    }
+
+    /// How far it is from an empty bucket to the next that is not.
+    fn skip_empty(&mut self, bucket: u64) -> Option<u64> {
+        let (slot, mut distance) = (bucket as usize % BUCKETS, 0);
+        self.occupied[slot / 64] &= !(1 << (slot % 64));
+        while distance < BUCKETS {
+            let at = (slot + distance) % BUCKETS;
+            match self.occupied[at / 64] >> (at % 64) {
+                0 => distance += 64 - at % 64,
+                bits => return Some(distance as u64 + u64::from(bits.trailing_zeros())),
+            }
+        }
+        None
+    }
+
+    /// Empties the ring, giving `take` the newest entry of each bucket.
+    fn drain(&mut self, mut take: impl FnMut(u32)) {
+        for (word, bits) in self.occupied.iter_mut().enumerate() {
+            while *bits != 0 {
+                take(std::mem::replace(&mut self.heads[word * 64 + bits.trailing_zeros() as usize], NONE));
+                *bits &= *bits - 1;
+            }
+        }
+    }
+}
+
 /// Gives out entries bucket by bucket, and the newest first within one. So the order is only nearly right, and
 /// whoever uses it must be ready to find a cheaper way to a cell that has been given out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Queue {
     /// Everything pushed since the last reset.
     entries: Vec<Entry>,
-    /// The newest entry of each bucket.
-    heads: Vec<u32>,
-    /// One bit for each bucket that may hold something.
-    occupied: Vec<u64>,
+    ring: Ring,
     /// Entries beyond the ring's reach, or all of them once the order is strict.
     heap: BinaryHeap<(Reverse<u64>, u32)>,
     buckets_per_unit: f64,
-    /// The bucket being emptied, counted from a priority of 0.
-    current: i64,
+    /// The bucket being emptied.
+    current: u64,
     /// How many buckets from the current one take entries: all of them, or none once the order is strict.
-    reach: i64,
+    reach: u64,
+}
+
+#[inline(always)]
+fn bucket_of(priority: f64, buckets_per_unit: f64) -> u64 {
+    (priority * buckets_per_unit + WHOLE_NUMBERS).to_bits()
 }
 
 impl Queue {
+    /// Buckets without a width make the order strict from the start.
     pub(super) fn reset(&mut self, bucket_width: f64) {
-        self.heads.resize(BUCKETS, NONE);
-        self.occupied.resize(BUCKETS / 64, 0);
-        self.drain_ring(|_, _| {});
+        self.ring.drain(|_| {});
         self.entries.clear();
         self.heap.clear();
-        self.current = 0;
-        self.buckets_per_unit = if bucket_width > 0.0 { bucket_width.recip() } else { 0.0 };
-        self.reach = if bucket_width > 0.0 { BUCKETS as i64 } else { 0 };
+        self.current = WHOLE_NUMBERS.to_bits();
+        (self.buckets_per_unit, self.reach) =
+            if bucket_width > 0.0 { (bucket_width.recip(), BUCKETS as u64) } else { (1.0, 0) };
     }
 
     pub(super) fn entries(&self) -> &[Entry] {
@@ -55,119 +107,76 @@ impl Queue {
     /// From now on gives out entries in exact order, at a higher price for each.
     #[cold]
     pub(super) fn make_strict(&mut self) {
-        if self.reach != 0 {
-            self.reach = 0;
-            self.drain_ring(Self::push_to_heap);
+        if std::mem::take(&mut self.reach) != 0 {
+            self.ring.drain(|mut id| {
+                while let Some(entry) = self.entries.get(id as usize) {
+                    self.heap.push((Reverse(entry.priority.to_bits()), id));
+                    id = entry.next;
+                }
+            });
         }
     }
 
-    #[inline(always)]
     pub(super) fn push(&mut self, priority: f64, cell: Cell) {
-        let id = self.entries.len() as u32;
-        let bucket = self.bucket_of(priority);
-        if bucket - self.current < self.reach {
-            let next = self.link(bucket, id);
-            self.entries.push(Entry { priority, cell, next });
-        } else {
-            self.entries.push(Entry { priority, cell, next: NONE });
-            self.push_to_heap(id);
-        }
+        self.extend(std::iter::once((priority, cell)));
     }
 
-    /// The next entry, until none is left with a priority below `bound`. It may itself be at or above `bound`.
     #[inline(always)]
-    pub(super) fn pop(&mut self, bound: f64) -> Option<Entry> {
-        loop {
-            let head = &mut self.heads[self.current as usize % BUCKETS];
-            if let Some(&entry) = self.entries.get(*head as usize) {
-                *head = entry.next;
-                return Some(entry);
-            }
-            if self.reach == 0 {
-                return self.pop_from_heap().filter(|entry| entry.priority < bound);
-            }
-            if !self.advance(bound) {
-                return None;
+    pub(super) fn extend(&mut self, additions: impl Iterator<Item = (f64, Cell)>) {
+        let first = self.entries.len();
+        self.entries.extend(additions.map(|(priority, cell)| Entry { priority, cell, next: NONE }));
+        let (ring, buckets_per_unit, current, reach) =
+            (&mut self.ring, self.buckets_per_unit, self.current, self.reach);
+        for (entry, id) in self.entries[first..].iter_mut().zip(first as u32..) {
+            let bucket = bucket_of(entry.priority, buckets_per_unit).max(current);
+            if bucket - current < reach {
+                entry.next = ring.link(bucket, id);
+            } else {
+                self.heap.push((Reverse(entry.priority.to_bits()), id));
             }
         }
     }
 
+    /// Gives `take` entries of the lowest bucket for as long as it wants more. Some may be at or above `bound`.
+    /// Returns false, having given none, once nothing below `bound` is left.
     #[inline(always)]
-    fn bucket_of(&self, priority: f64) -> i64 {
-        ((priority * self.buckets_per_unit) as i64).max(self.current)
-    }
-
-    /// Puts an entry on top of a bucket and returns the one that was there.
-    #[inline(always)]
-    fn link(&mut self, bucket: i64, id: u32) -> u32 {
-        let slot = bucket as usize % BUCKETS;
-        self.occupied[slot / 64] |= 1 << (slot % 64);
-        std::mem::replace(&mut self.heads[slot], id)
-    }
-
-    #[inline(never)]
-    fn push_to_heap(&mut self, id: u32) {
-        self.heap.push((Reverse(self.entries[id as usize].priority.to_bits()), id));
-    }
-
-    #[inline(never)]
-    fn pop_from_heap(&mut self) -> Option<Entry> {
-        self.heap.pop().map(|(_, id)| self.entries[id as usize])
+    pub(super) fn take_front(&mut self, bound: f64, mut take: impl FnMut(Entry) -> bool) -> bool {
+        if self.reach == 0 {
+            let lowest = self.heap.pop().map(|(_, id)| self.entries[id as usize]);
+            return lowest.filter(|entry| entry.priority < bound).map(take).is_some();
+        }
+        if self.ring.heads[self.current as usize % BUCKETS] == NONE && !self.advance(bound) {
+            return false;
+        }
+        let head = &mut self.ring.heads[self.current as usize % BUCKETS];
+        let mut id = *head;
+        while let Some(&entry) = self.entries.get(id as usize) {
+            id = entry.next;
+            if !take(entry) {
+                break;
+            }
+        }
+        *head = id;
+        true
     }
 
     /// Moves on from an empty bucket to the next that holds something. Says whether there is one within `bound`.
     #[inline(never)]
     fn advance(&mut self, bound: f64) -> bool {
-        let slot = self.current as usize % BUCKETS;
-        self.occupied[slot / 64] &= !(1 << (slot % 64));
-        let next = match (self.distance_to_occupied(slot), self.heap.peek()) {
-            (Some(distance), _) => self.current + distance as i64,
-            (None, Some(&(Reverse(bits), _))) => self.bucket_of(f64::from_bits(bits)),
+        let bucket = |bits| bucket_of(f64::from_bits(bits), self.buckets_per_unit);
+        let next = match (self.ring.skip_empty(self.current), self.heap.peek()) {
+            (Some(distance), _) => self.current + distance,
+            (None, Some(&(Reverse(bits), _))) => bucket(bits),
             (None, None) => return false,
         };
-        if next > self.bucket_of(bound) {
+        if next > bucket(bound.to_bits()) {
             return false;
         }
-        if next > i64::MAX / 2 {
-            // Priorities this high no longer map to separate buckets.
-            self.make_strict();
-            return true;
-        }
         self.current = next;
-        while let Some(&(Reverse(bits), id)) = self.heap.peek() {
-            let bucket = self.bucket_of(f64::from_bits(bits));
-            if bucket - self.current >= self.reach {
-                break;
-            }
+        while let Some(&(Reverse(bits), id)) = self.heap.peek().filter(|top| bucket(top.0.0) - next < self.reach) {
             self.heap.pop();
-            self.entries[id as usize].next = self.link(bucket, id);
+            self.entries[id as usize].next = self.ring.link(bucket(bits), id);
         }
         true
-    }
-
-    fn distance_to_occupied(&self, slot: usize) -> Option<usize> {
-        let mut distance = 0;
-        while distance < BUCKETS {
-            let at = (slot + distance) % BUCKETS;
-            match self.occupied[at / 64] >> (at % 64) {
-                0 => distance += 64 - at % 64,
-                bits => return Some(distance + bits.trailing_zeros() as usize),
-            }
-        }
-        None
-    }
-
-    fn drain_ring(&mut self, mut take: impl FnMut(&mut Self, u32)) {
-        for word in 0..self.occupied.len() {
-            let mut bits = std::mem::take(&mut self.occupied[word]);
-            while bits != 0 {
-                let mut id = std::mem::replace(&mut self.heads[word * 64 + bits.trailing_zeros() as usize], NONE);
-                while id != NONE {
-                    take(self, id);
-                    id = self.entries[id as usize].next;
-                }
-                bits &= bits - 1;
-            }
-        }
     }
 }

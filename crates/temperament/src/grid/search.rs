@@ -3,13 +3,16 @@
 use std::fmt;
 
 use super::cost::is_usable;
-use super::estimate::{Blend, Estimate, OpenGround, is_cut_off};
-use super::frontier::{AffinePrices, AnyPrices, Frontier};
+use super::estimate::{Blend, Estimate, NoGoal, OpenGround, is_cut_off};
+use super::frontier::Frontier;
 use super::layer::mix;
+use super::prices::{AffinePrices, AnyPrices};
 use super::{Cell, Grid, StepCost};
 
-/// How many of the queue's buckets span the cost of one cheap step, in a search with an estimate.
-const BUCKETS_PER_STEP: f64 = 16.0;
+/// How many of the queue's buckets span the cost of one cheap step. Wider buckets give fuller batches; narrower ones
+/// give fewer repeated expansions, which matters more with landmarks, where many cells look almost equally good.
+const BUCKETS_PER_STEP: f64 = 8.0;
+const BUCKETS_PER_STEP_WITH_LANDMARKS: f64 = 64.0;
 
 /// How a search for a route stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +53,8 @@ struct Question {
 #[derive(Clone, Default)]
 pub struct RouteSearch {
     question: Option<Question>,
-    frontier: Frontier,
+    /// Made on first use, so that an idle search is small and costs nothing to create.
+    frontier: Option<Box<Frontier>>,
     cells: Vec<Cell>,
     expanded: u64,
     met_unusable_cost: bool,
@@ -118,13 +122,14 @@ impl RouteSearch {
             return None;
         };
         let rank = |(cell, score, cost): (Cell, f32, f32)| (score, -cost, std::cmp::Reverse((cell.y, cell.x)));
-        let reached = self.frontier.reached().map(|(cell, cost)| (cell, cost as f32));
+        let frontier = self.frontier.as_ref()?;
+        let reached = frontier.reached().map(|(cell, cost)| (cell, cost as f32));
         let best = reached
             .filter(|&(cell, cost)| cost <= max_cost && grid.is_open(cell))
             .filter_map(|(cell, cost)| Some((cell, score(cell, cost).filter(|score| !score.is_nan())?, cost)))
             .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
         self.cells.clear();
-        self.frontier.trace(from, best?.0, &mut self.cells);
+        frontier.trace(from, best?.0, &mut self.cells);
         best
     }
 
@@ -159,19 +164,24 @@ impl RouteSearch {
             }
             Aim::Route { to } => {
                 question.blend = Blend::best(grid, cost, from, OpenGround { goal: to, floor: floor.into() });
-                self.frontier.start(grid, from, f64::INFINITY, step / BUCKETS_PER_STEP);
+                let buckets = if question.blend.is_some() { BUCKETS_PER_STEP_WITH_LANDMARKS } else { BUCKETS_PER_STEP };
+                self.start(grid, from, f64::INFINITY, step / buckets);
             }
             Aim::Flood { .. } if !grid.is_open(from) => question.outcome = RouteOutcome::Unreachable,
-            Aim::Flood { max_cost } => self.frontier.start(grid, from, max_cost.max(0.0).next_up().into(), step),
+            Aim::Flood { max_cost } => self.start(grid, from, max_cost.max(0.0).next_up().into(), step),
         }
         *self.question.insert(question)
     }
 
+    fn start(&mut self, grid: &Grid, from: Cell, bound: f64, bucket_width: f64) {
+        let frontier = self.frontier.get_or_insert_default();
+        frontier.reset(grid, bound, bucket_width);
+        frontier.start_at(from);
+    }
+
     fn advance(&mut self, grid: &Grid, cost: &StepCost, question: &Question, budget: &mut u64) -> bool {
-        let open_ground = match question.aim {
-            Aim::Route { to } => OpenGround { goal: to, floor: question.floor.into() },
-            Aim::Flood { .. } => OpenGround { goal: question.from, floor: 0.0 },
-        };
+        let Aim::Route { to } = question.aim else { return self.advance_with(&NoGoal, grid, cost, question, budget) };
+        let open_ground = OpenGround { goal: to, floor: question.floor.into() };
         match question.blend.and_then(|blend| blend.estimate(grid, cost, open_ground)) {
             Some(landmarks) => self.advance_with(&landmarks, grid, cost, question, budget),
             None => self.advance_with(&open_ground, grid, cost, question, budget),
@@ -187,19 +197,20 @@ impl RouteSearch {
         budget: &mut u64,
     ) -> bool {
         let goal = if let Aim::Route { to } = question.aim { Some(to) } else { None };
+        let frontier = self.frontier.get_or_insert_default();
         match cost.safe_affine(grid) {
-            Some(affine) => self.frontier.advance(grid, AffinePrices { grid, affine }, estimate, goal, budget),
+            Some(affine) => frontier.advance(grid, AffinePrices { grid, affine }, estimate, goal, budget),
             None => {
                 let prices = AnyPrices { grid, cost, floor: question.floor, met_unusable: &mut self.met_unusable_cost };
-                self.frontier.advance(grid, prices, estimate, goal, budget)
+                frontier.advance(grid, prices, estimate, goal, budget)
             }
         }
     }
 
     fn conclude(&mut self, grid: &Grid, cost: &StepCost, question: &Question) -> RouteOutcome {
         let Aim::Route { to } = question.aim else { return RouteOutcome::Found { cost: 0.0 } };
-        if self.frontier.has_reached(to) {
-            self.frontier.trace(question.from, to, &mut self.cells);
+        if let Some(frontier) = self.frontier.as_ref().filter(|frontier| frontier.cost_to(to).is_finite()) {
+            frontier.trace(question.from, to, &mut self.cells);
         }
         // Pricing the cells afresh gives the very bits that a later check of the same route gets.
         cost.price(grid, &self.cells).map_or(RouteOutcome::Unreachable, |cost| RouteOutcome::Found { cost })
