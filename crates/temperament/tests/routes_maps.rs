@@ -94,7 +94,7 @@ fn open_ground_is_crossed_without_searching_it() {
     let (grid, mut search) = (Grid::open(300, 300).unwrap(), RouteSearch::default());
     let outcome = search.find(&grid, &StepCost::uniform(), Cell::new(10, 10), Cell::new(290, 138));
     assert_eq!(outcome, RouteOutcome::Found { cost: 152.0 + 128.0 * SQRT_2 });
-    assert!(search.expanded() < 1500, "{}", search.expanded());
+    assert_eq!(search.expanded(), 280);
 }
 
 /// A long wall with a door that is shut, and light that rises to the east.

@@ -126,7 +126,7 @@ impl Frontier {
             if let Some(goal) = goal {
                 self.bound = self.cost_to(goal) * (1.0 - ROUNDING);
             }
-            if !self.take_batch() {
+            if !self.take_batch(grid) {
                 return true;
             }
         }
@@ -134,13 +134,14 @@ impl Frontier {
 
     /// Fills the batch from the front of the queue, and says whether anything was left there. It may still be empty.
     #[inline(always)]
-    fn take_batch(&mut self) -> bool {
+    fn take_batch(&mut self, grid: &Grid) -> bool {
         // Some costs make a loose order expand the same cells over and over.
         if self.repeats > 3 * self.first_expansions + 1024 {
             self.queue.make_strict();
         }
         // A short search follows its best guess alone, which over open ground leads straight to the goal.
-        let most = (1 + self.first_expansions / 64).min(BATCH);
+        let longest_side = usize::from(grid.width().max(grid.height()));
+        let most = (1 + self.first_expansions.saturating_sub(longest_side) / 64).min(BATCH);
         let (cells, labels) = (&mut self.batch.cells, &mut self.labels[..]);
         let (stride, bound, mut len, mut repeats) = (self.stride, self.bound, 0, 0);
         let any = self.queue.take_front(bound, |entry| {
