@@ -178,7 +178,7 @@ impl Frontier {
             let offers = offers(prices.steps(index, around));
             (batch.prices[place], batch.offers[place]) = (around, offers);
             let (directions, number) = MEMBERS[usize::from(gaining(&offers).0)];
-            let steps = directions | u64::from_le_bytes([8; 8]) * place as u64;
+            let steps = directions | (u64::from_le_bytes([8; 8]) * place as u64);
             batch.gains[gain_count..][..8].copy_from_slice(&steps.to_le_bytes());
             gain_count += usize::from(number);
         }
