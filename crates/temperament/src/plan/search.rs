@@ -11,7 +11,7 @@ use super::store::{Node, Store};
 use super::{Domain, Progress, Query, Step};
 
 /// Expansions after which a search turns to landmarks: without a table, and with one.
-const PATIENCE: u64 = 64;
+const PATIENCE: u64 = 256;
 const PREPARED_PATIENCE: u64 = 4096;
 
 /// Following this many links in the search for landmarks is charged as one expansion.
@@ -93,6 +93,12 @@ impl Search {
         self.patience = if domain.is_prepared() { PREPARED_PATIENCE } else { PATIENCE };
         self.table_scale = domain.table.as_ref().map_or(1.0, |table| table.scale(&self.prices.costs));
         self.next.resize(self.state.len(), 0);
+        self.start_from_state(domain);
+    }
+
+    #[inline]
+    fn start_from_state(&mut self, domain: &Domain) {
+        (self.best_cost, self.best_end) = (f32::INFINITY, None);
         self.store.clear();
         self.queue.clear();
         let estimate = self.quick_estimate(domain, self.state[0]);
@@ -165,10 +171,14 @@ impl Search {
             if self.store.is_full(width) {
                 return Progress::OutOfMemory;
             }
+            if self.expanded == self.patience && !self.uses_landmarks {
+                self.turn_to_landmarks(domain);
+                continue;
+            }
             self.queue.pop();
             self.expanded += 1;
             self.state[..width].copy_from_slice(self.store.state(index, width));
-            if self.expanded <= self.patience {
+            if !self.uses_landmarks {
                 self.expand::<PLAIN>(domain, index, None);
                 continue;
             }
@@ -204,12 +214,18 @@ impl Search {
         }
     }
 
+    /// Starts again: most of the nodes that wait would never have been reached with landmarks to go by.
+    #[cold]
+    fn turn_to_landmarks(&mut self, domain: &Domain) {
+        self.uses_landmarks = true;
+        self.landmarks.begin(domain, &self.prices);
+        self.state.copy_from_slice(self.store.state(0, domain.layout.width));
+        self.start_from_state(domain);
+    }
+
     /// Makes the node's landmarks current, raises its estimate to their sum, and returns the sum.
     #[inline(never)]
     fn find_landmarks(&mut self, domain: &Domain, index: usize) -> f32 {
-        if !std::mem::replace(&mut self.uses_landmarks, true) {
-            self.landmarks.begin(domain, &self.prices);
-        }
         if self.landmarks.make_room() {
             self.store.nodes.iter_mut().for_each(|node| node.landmarks = Shelf::NONE);
         }
@@ -225,8 +241,8 @@ impl Search {
         } else {
             self.landmarks.recall(landmarks, [NO_RULE; 2])
         };
-        self.owed += (self.landmarks.work / WORK_PER_EXPANSION) as u64;
-        self.landmarks.work %= WORK_PER_EXPANSION;
+        // The expansion that is under way pays for the first share.
+        self.owed += (std::mem::take(&mut self.landmarks.work) / WORK_PER_EXPANSION).saturating_sub(1) as u64;
         sum
     }
 
