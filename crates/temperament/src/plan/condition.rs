@@ -1,7 +1,7 @@
 //! Taking a condition apart into what bit masks can test and what only a formula can.
 
 use super::{DomainSpec, FactKind};
-use crate::formula::{Binary, Formula, Op, Unary};
+use crate::formula::{Binary, Formula, Op, Slot, Unary};
 
 /// A fact with a value. For a number, both literals stand for "it changes".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,11 +108,7 @@ impl Condition {
 /// The operands of the `and`s at the top of a formula, and of the `or`s too if asked, with each `not` pushed down.
 fn split(formula: &Formula, through_or: bool) -> Vec<Formula> {
     let ops = formula.ops();
-    // Where the operand that ends at each op begins.
-    let mut starts: Vec<usize> = Vec::with_capacity(ops.len());
-    for (end, op) in ops.iter().enumerate() {
-        starts.push((0..op.operands()).fold(end, |start, _| starts[start - 1]));
-    }
+    let starts = starts(ops);
     let mut operands = Vec::new();
     let mut pending = vec![(ops.len() - 1, false)];
     while let Some((end, negated)) = pending.pop() {
@@ -130,6 +126,34 @@ fn split(formula: &Formula, through_or: bool) -> Vec<Formula> {
         }
     }
     operands
+}
+
+/// Reads a formula as `fact <operator> something that reads no fact`, turning it round if need be.
+pub(super) fn fact_against_constant(spec: &DomainSpec, formula: &Formula, fact: usize) -> Option<(Binary, Formula)> {
+    let (&Op::Binary(operator), operands) = formula.ops().split_last()? else { return None };
+    let (left, right) = operands.split_at(*starts(operands).last()?);
+    let the_fact = [Op::Read(Slot(fact as u32))];
+    let (operator, other) = match operator {
+        _ if left == the_fact => (operator, right),
+        _ if right != the_fact => return None,
+        Binary::Add | Binary::Equal => (operator, left),
+        Binary::Less => (Binary::Greater, left),
+        Binary::LessOrEqual => (Binary::GreaterOrEqual, left),
+        Binary::Greater => (Binary::Less, left),
+        Binary::GreaterOrEqual => (Binary::LessOrEqual, left),
+        _ => return None,
+    };
+    let other = assemble(other);
+    (!spec.reads_facts(&other)).then_some((operator, other))
+}
+
+/// Where the operand that ends at each op begins.
+fn starts(ops: &[Op]) -> Vec<usize> {
+    let mut starts: Vec<usize> = Vec::with_capacity(ops.len());
+    for (end, op) in ops.iter().enumerate() {
+        starts.push((0..op.operands()).fold(end, |start, _| starts[start - 1]));
+    }
+    starts
 }
 
 fn is_logical(op: Op) -> bool {

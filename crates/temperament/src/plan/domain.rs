@@ -5,6 +5,7 @@ use super::lists::Lists;
 use super::relaxation::Relaxation;
 use super::relevance::{Relevance, brought_about, fixed_truth};
 use super::state::{Bits, Home, Layout, Masks};
+use super::stocks::Stocks;
 use super::table::Table;
 use super::{ActionSpec, DomainSpec};
 use crate::formula::Formula;
@@ -85,6 +86,7 @@ pub(crate) struct Domain {
     /// Whether a state is one word of bits, and masks say all there is to say about the goal and every action.
     pub(super) is_plain: bool,
     pub(super) relaxation: Relaxation,
+    pub(super) stocks: Stocks,
     pub(super) table: Option<Table>,
     is_relevant: Vec<bool>,
 }
@@ -119,6 +121,7 @@ impl Domain {
             layout.width == 1 && !has_places && goal.condition.tests.is_empty() && actions.iter().all(is_plain_action);
         let first_needs = actions.iter().map(|action| action.needs.masks.first).collect();
         let relaxation = Relaxation::new(&spec, &layout, &goal.condition, &actions, &causes);
+        let stocks = Stocks::new(&spec, &facts, &goal.condition, &actions);
         Self {
             spec,
             layout,
@@ -129,6 +132,7 @@ impl Domain {
             causes,
             is_plain,
             relaxation,
+            stocks,
             table: None,
             is_relevant,
         }

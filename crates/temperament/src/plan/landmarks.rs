@@ -4,13 +4,9 @@
 //! the prices add up to a lower bound. A state inherits the landmarks of its parent that the step between them did
 //! not use (Pommerening and Helmert), and only looks for more.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use ordered_float::OrderedFloat;
-
 use super::Domain;
 use super::prices::Prices;
+use super::queue::Queue;
 use super::relaxation::{ALWAYS, FIRST_PLACE, GOAL, Relaxation};
 use super::state::bit;
 
@@ -44,7 +40,7 @@ pub(super) struct Landmarks {
     depths: Vec<f32>,
     /// Atoms to visit: those at the depth being visited, and the deeper ones.
     level: Vec<u32>,
-    deeper: BinaryHeap<Reverse<(OrderedFloat<f32>, u32)>>,
+    deeper: Queue,
     /// The atoms from which the goal is free.
     zone: Vec<u32>,
     in_zone: Vec<bool>,
@@ -57,10 +53,11 @@ pub(super) struct Landmarks {
 }
 
 impl Landmarks {
-    pub(super) fn begin(&mut self, domain: &Domain, prices: &Prices) {
+    /// `action_costs` may be less than those in `prices`, where another estimate counts the rest.
+    pub(super) fn begin(&mut self, domain: &Domain, prices: &Prices, action_costs: impl Iterator<Item = f32>) {
         let graph = &domain.relaxation;
         self.costs.clear();
-        self.costs.extend_from_slice(&prices.costs);
+        self.costs.extend(action_costs);
         self.costs.extend((0..graph.places).map(|place| prices.cheapest_arrival(graph.places, place)));
         self.costs.resize(graph.rules, 0.0);
         self.unreached_rules.clear();
@@ -115,13 +112,13 @@ impl Landmarks {
         sum as f32
     }
 
-    /// Adds to the current landmarks until the goal is free, and returns the sum of the new ones, which is infinite
-    /// at a dead end.
-    pub(super) fn complete(&mut self, domain: &Domain, state: &[u64], values: &[f32]) -> f32 {
+    /// Adds to the current landmarks until there are no more, or their prices pass `enough`. Returns the sum of the
+    /// new ones, which is infinite at a dead end, and whether they are all.
+    pub(super) fn complete(&mut self, domain: &Domain, state: &[u64], values: &[f32], enough: f32) -> (f32, bool) {
         let graph = &domain.relaxation;
         self.explore(domain, state, values);
         if self.depths[GOAL as usize].is_infinite() {
-            return f32::INFINITY;
+            return (f32::INFINITY, true);
         }
         let mut sum = 0.0;
         while self.depths[GOAL as usize] > 0.0 {
@@ -132,9 +129,15 @@ impl Landmarks {
             self.archive.push(self.cut.len() as u32);
             self.archive.extend_from_slice(&self.cut);
             self.archive.push(price.to_bits());
+            if sum as f32 > enough {
+                for &rule in &self.cut {
+                    self.left[rule as usize] -= price;
+                }
+                return (sum as f32, false);
+            }
             self.cheapen_cut(graph, price);
         }
-        sum as f32
+        (sum as f32, true)
     }
 
     /// Stores the current landmarks.
@@ -181,7 +184,7 @@ impl Landmarks {
         }
         self.level.clear();
         *visited = 0;
-        while let Some(Reverse((OrderedFloat(depth), atom))) = self.deeper.pop() {
+        while let Some((depth, atom)) = self.deeper.pop() {
             if depth == self.depths[atom as usize] {
                 return Some((atom, depth));
             }
@@ -199,7 +202,8 @@ impl Landmarks {
                 if depth == level {
                     self.level.push(atom);
                 } else {
-                    self.deeper.push(Reverse((OrderedFloat(depth), atom)));
+                    self.work += 6;
+                    self.deeper.push(depth, atom);
                 }
             }
         }

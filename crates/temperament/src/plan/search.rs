@@ -1,46 +1,18 @@
 //! The search loop: A* that can stop after any expansion and carry on later.
 
-use std::collections::BinaryHeap;
-
 use super::check::Replay;
-use super::landmarks::{Landmarks, Shelf};
+use super::guide::{Guide, Visit};
 use super::prices::Prices;
+use super::queue::Queue;
 use super::reach::{Reach, Start};
 use super::state::ones;
-use super::store::{Node, Store};
+use super::store::{NO_ACTION, Node, Store};
+use super::table::Rates;
 use super::{Domain, Progress, Query, Step};
 
-/// Expansions after which a search turns to landmarks: without a table, and with one.
+/// Expansions after which a search turns to the guide: without a table, and with one.
 const PATIENCE: u64 = 256;
 const PREPARED_PATIENCE: u64 = 4096;
-
-/// Following this many links in the search for landmarks is charged as one expansion.
-const WORK_PER_EXPANSION: usize = 512;
-
-const NO_RULE: u32 = u32::MAX;
-
-/// A waiting node. The greatest has the lowest priority and, among equals, is the newest.
-///
-/// Floats of 0 or more sort as their bits do, so one integer comparison orders both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting(u64);
-
-impl Waiting {
-    #[inline(always)]
-    fn new(priority: f32, node: usize) -> Self {
-        Self(u64::from(!priority.to_bits()) << 32 | node as u64)
-    }
-
-    #[inline(always)]
-    fn priority(self) -> f32 {
-        f32::from_bits(!(self.0 >> 32) as u32)
-    }
-
-    #[inline(always)]
-    fn node(self) -> usize {
-        self.0 as u32 as usize
-    }
-}
 
 /// Reusable scratch for one search at a time. Nothing that an earlier search left in it affects a later one.
 #[derive(Debug, Default)]
@@ -48,16 +20,16 @@ pub(crate) struct Search {
     prices: Prices,
     reach: Reach,
     store: Store,
-    queue: BinaryHeap<Waiting>,
-    landmarks: Landmarks,
+    queue: Queue,
+    guide: Guide,
     pub(super) replay: Replay,
     /// The state being expanded, and its successor.
     state: Vec<u64>,
     next: Vec<u64>,
     weight: f32,
-    table_scale: f32,
+    rates: Rates,
     patience: u64,
-    uses_landmarks: bool,
+    is_guided: bool,
     expanded: u64,
     /// Expansions' worth of work that is done, but that no budget has paid for yet.
     owed: u64,
@@ -70,7 +42,7 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn begin(&mut self, domain: &Domain, query: &Query) {
-        (self.expanded, self.owed, self.uses_landmarks) = (0, 0, false);
+        (self.expanded, self.owed, self.is_guided) = (0, 0, false);
         (self.best_cost, self.best_end) = (f32::INFINITY, None);
         self.steps.clear();
         self.reach.missing.clear();
@@ -91,7 +63,9 @@ impl Search {
         self.outcome = None;
         self.weight = if query.weight > 1.0 { query.weight.min(1e6) } else { 1.0 };
         self.patience = if domain.is_prepared() { PREPARED_PATIENCE } else { PATIENCE };
-        self.table_scale = domain.table.as_ref().map_or(1.0, |table| table.scale(&self.prices.costs));
+        if let Some(table) = &domain.table {
+            self.rates.set(table, &self.prices.costs);
+        }
         self.next.resize(self.state.len(), 0);
         self.start_from_state(domain);
     }
@@ -102,7 +76,7 @@ impl Search {
         self.store.clear();
         self.queue.clear();
         let estimate = self.quick_estimate(domain, self.state[0]);
-        let root = Node { cost: 0.0, estimate, parent: 0, action: NO_RULE, landmarks: Shelf::NONE, is_expanded: false };
+        let root = Node::new(0.0, estimate, 0, NO_ACTION);
         if let Err(vacancy) = self.store.find(&self.state) {
             let index = self.store.insert(vacancy, &self.state, root);
             self.enqueue(index, &root);
@@ -153,12 +127,12 @@ impl Search {
             if self.owed > 0 {
                 return Progress::Paused;
             }
-            let Some(&waiting) = self.queue.peek().filter(|waiting| waiting.priority() < self.best_cost) else {
+            let Some((priority, index)) = self.queue.peek().filter(|&(priority, _)| priority < self.best_cost) else {
                 return self.conclude(domain);
             };
-            let index = waiting.node();
+            let index = index as usize;
             let node = self.store.nodes[index];
-            if node.is_expanded || self.priority(&node) > waiting.priority() {
+            if node.is_expanded || self.priority(&node) > priority {
                 self.queue.pop();
                 if !node.is_expanded {
                     self.enqueue(index, &node);
@@ -171,24 +145,24 @@ impl Search {
             if self.store.is_full(width) {
                 return Progress::OutOfMemory;
             }
-            if self.expanded == self.patience && !self.uses_landmarks {
-                self.turn_to_landmarks(domain);
+            if self.expanded == self.patience && !self.is_guided {
+                self.turn_to_guide(domain);
                 continue;
             }
             self.queue.pop();
             self.expanded += 1;
             self.state[..width].copy_from_slice(self.store.state(index, width));
-            if !self.uses_landmarks {
-                self.expand::<PLAIN>(domain, index, None);
-                continue;
+            if self.is_guided {
+                let visit = Visit { index, state: &self.state, values: &self.prices.values };
+                self.guide.assess(domain, visit, &mut self.store.nodes, (priority - node.cost as f32) / self.weight);
+                self.owed += self.guide.take_charge();
+                let node = self.store.nodes[index];
+                if self.priority(&node) > priority {
+                    self.enqueue(index, &node);
+                    continue;
+                }
             }
-            let sum = self.find_landmarks(domain, index);
-            let node = self.store.nodes[index];
-            if self.priority(&node) > waiting.priority() {
-                self.enqueue(index, &node);
-            } else {
-                self.expand::<PLAIN>(domain, index, Some(sum));
-            }
+            self.expand::<PLAIN>(domain, index);
         }
     }
 
@@ -201,7 +175,7 @@ impl Search {
     fn enqueue(&mut self, index: usize, node: &Node) {
         let priority = self.priority(node);
         if priority < self.best_cost {
-            self.queue.push(Waiting::new(priority, index));
+            self.queue.push(priority, index as u32);
         }
     }
 
@@ -209,46 +183,23 @@ impl Search {
     #[inline(always)]
     fn quick_estimate(&self, domain: &Domain, first_word: u64) -> f32 {
         match &domain.table {
-            Some(table) => larger(table.distance(first_word) * self.table_scale, self.prices.cheapest),
+            Some(table) => larger(table.estimate(first_word, &self.rates), self.prices.cheapest),
             None => self.prices.cheapest,
         }
     }
 
-    /// Starts again: most of the nodes that wait would never have been reached with landmarks to go by.
+    /// Starts again: most of the nodes that wait would never have been reached with the guide.
     #[cold]
-    fn turn_to_landmarks(&mut self, domain: &Domain) {
-        self.uses_landmarks = true;
-        self.landmarks.begin(domain, &self.prices);
+    fn turn_to_guide(&mut self, domain: &Domain) {
+        self.is_guided = true;
         self.state.copy_from_slice(self.store.state(0, domain.layout.width));
+        self.guide.begin(domain, &self.prices, &self.state);
         self.start_from_state(domain);
     }
 
-    /// Makes the node's landmarks current, raises its estimate to their sum, and returns the sum.
-    #[inline(never)]
-    fn find_landmarks(&mut self, domain: &Domain, index: usize) -> f32 {
-        if self.landmarks.make_room() {
-            self.store.nodes.iter_mut().for_each(|node| node.landmarks = Shelf::NONE);
-        }
-        let Node { parent, action, landmarks, .. } = self.store.nodes[index];
-        let sum = if landmarks == Shelf::NONE {
-            let place = domain.actions.get(action as usize).and_then(|action| action.place);
-            let journey = place.map_or(NO_RULE, |place| (domain.actions.len() + place) as u32);
-            let inherited = self.landmarks.recall(self.store.nodes[parent as usize].landmarks, [action, journey]);
-            let sum = inherited + self.landmarks.complete(domain, &self.state, &self.prices.values);
-            let node = &mut self.store.nodes[index];
-            (node.landmarks, node.estimate) = (self.landmarks.shelve(), larger(node.estimate, sum));
-            sum
-        } else {
-            self.landmarks.recall(landmarks, [NO_RULE; 2])
-        };
-        // The expansion that is under way pays for the first share.
-        self.owed += (std::mem::take(&mut self.landmarks.work) / WORK_PER_EXPANSION).saturating_sub(1) as u64;
-        sum
-    }
-
-    /// Offers each successor of `self.state`. `landmark_sum` is given if the node's landmarks are current.
+    /// Offers each successor of `self.state`.
     #[inline(always)]
-    fn expand<const PLAIN: bool>(&mut self, domain: &Domain, parent: usize, landmark_sum: Option<f32>) {
+    fn expand<const PLAIN: bool>(&mut self, domain: &Domain, parent: usize) {
         self.store.nodes[parent].is_expanded = true;
         let from = self.store.nodes[parent];
         let first_word = self.state[0];
@@ -283,16 +234,14 @@ impl Search {
                     continue;
                 }
                 let mut estimate = self.quick_estimate(domain, next[0]);
-                if let Some(sum) = landmark_sum {
-                    let journey = action.place.map_or(0.0, |place| self.held_by_journey(domain, place));
-                    let inherited = sum - self.landmarks.held(index) - journey;
+                if self.is_guided {
+                    let inherited = self.guide.estimate_after(domain, &self.state, index, next);
                     estimate = larger(estimate, larger(inherited, from.estimate - step_cost as f32));
                 }
                 if (cost + f64::from(estimate)) as f32 >= self.best_cost {
                     continue;
                 }
-                let (parent, action) = (parent as u32, index as u32);
-                let mut node = Node { cost, estimate, parent, action, landmarks: Shelf::NONE, is_expanded: false };
+                let mut node = Node::new(cost, estimate, parent as u32, index as u32);
                 let stored = match self.store.find(next) {
                     Err(vacancy) => self.store.insert(vacancy, next, node),
                     Ok(stored) => {
@@ -301,7 +250,7 @@ impl Search {
                         if known.cost <= cost {
                             continue;
                         }
-                        (node.estimate, node.landmarks) = (known.estimate, known.landmarks);
+                        node = Node { cost, parent: node.parent, action: node.action, is_expanded: false, ..*known };
                         *known = node;
                         stored
                     }
@@ -309,11 +258,6 @@ impl Search {
                 self.enqueue(stored, &node);
             }
         }
-    }
-
-    fn held_by_journey(&self, domain: &Domain, place: usize) -> f32 {
-        let stays = domain.layout.position(&self.state) == place;
-        if stays { 0.0 } else { self.landmarks.held(domain.actions.len() + place) }
     }
 
     /// Takes an action from `self.state` to `self.next`, and returns the cost with travel, if it can be taken.
@@ -345,7 +289,7 @@ impl Search {
         };
         // A weighted search may have found a cheaper way to one of the steps since, so add them up afresh.
         let mut total = 0.0;
-        while action != NO_RULE {
+        while action != NO_ACTION {
             let state = self.store.state(node as usize, width);
             let (cost, travel) = self.prices.of_step(domain, action as usize, state).expect("this step was taken");
             total += f64::from(cost) + f64::from(travel);

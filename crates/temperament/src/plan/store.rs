@@ -5,6 +5,9 @@ use super::landmarks::Shelf;
 /// A search gives up when its states take about this many bytes.
 const MEMORY_LIMIT: usize = 1 << 29;
 
+/// The action that led to the start.
+pub(super) const NO_ACTION: u32 = u32::MAX;
+
 const FIRST_SLOTS: usize = 64;
 const EMPTY: u32 = u32::MAX;
 
@@ -18,7 +21,15 @@ pub(super) struct Node {
     pub parent: u32,
     pub action: u32,
     pub landmarks: Shelf,
+    pub has_all_landmarks: bool,
     pub is_expanded: bool,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn new(cost: f64, estimate: f32, parent: u32, action: u32) -> Self {
+        Self { cost, estimate, parent, action, landmarks: Shelf::NONE, has_all_landmarks: false, is_expanded: false }
+    }
 }
 
 #[derive(Debug, Default)]

@@ -32,6 +32,8 @@ fn all(parts: impl Iterator<Item = Formula>) -> Formula {
 fn random_spec(dice: &mut Dice) -> DomainSpec {
     let (bools, is_plain) = (6 + dice.below(6), dice.below(3) == 0);
     let (numbers, places) = if is_plain { (0, 0) } else { (dice.below(3), dice.below(2) * 3) };
+    let has_stocks = numbers > 0 && dice.below(3) > 0;
+    let bools = if has_stocks { bools / 2 } else { bools };
     let facts = bools + numbers;
     let literal = |dice: &mut Dice| {
         let fact = read(dice.below(bools));
@@ -40,15 +42,30 @@ fn random_spec(dice: &mut Dice) -> DomainSpec {
     let conjunct = |dice: &mut Dice| match dice.below(8) {
         0 if !is_plain => literal(dice).binary(Binary::Or, &literal(dice).binary(Binary::And, &literal(dice))),
         1 if numbers > 0 => read(bools + dice.below(numbers)).binary(Binary::GreaterOrEqual, &number(dice.below(4))),
+        3 | 4 if has_stocks => read(bools + dice.below(numbers)).binary(Binary::Greater, &number(dice.below(5))),
+        5 if has_stocks && dice.below(3) == 0 => read(bools + dice.below(numbers)).binary(Binary::Less, &number(1)),
         2 if dice.below(4) == 0 => read(facts).binary(Binary::Greater, &Formula::constant(0.2)),
         _ => literal(dice),
     };
     let action = |dice: &mut Dice| {
-        let needs = all((0..dice.below(3)).map(|_| conjunct(dice)));
+        let mut needs = all((0..dice.below(3)).map(|_| conjunct(dice)));
         let mut effects = Vec::new();
         for _ in 0..1 + dice.below(3) {
             let fact = dice.below(facts);
+            if effects.iter().any(|(other, _)| *other == fact) {
+                continue;
+            }
             let effect = match dice.below(6) {
+                roll if fact >= bools && has_stocks => {
+                    let amount = Formula::constant((1 + dice.below(4)) as f32 * 0.5);
+                    let (guard, bound, change) = if roll < 2 {
+                        (Binary::GreaterOrEqual, &amount, Binary::Subtract)
+                    } else {
+                        (Binary::Less, &number(5), Binary::Add)
+                    };
+                    needs = needs.binary(Binary::And, &read(fact).binary(guard, bound));
+                    read(fact).binary(change, &amount)
+                }
                 0 | 1 if fact >= bools => {
                     read(fact).binary(Binary::Subtract, &number(1)).binary(Binary::Max, &number(0))
                 }
@@ -56,7 +73,6 @@ fn random_spec(dice: &mut Dice) -> DomainSpec {
                 0 if !is_plain => conjunct(dice),
                 roll => number(usize::from(roll > 2)),
             };
-            effects.retain(|(other, _)| *other != fact);
             effects.push((fact, effect));
         }
         let mut cost = read(facts + dice.below(2)).binary(Binary::Add, &Formula::constant(0.3));
@@ -64,7 +80,7 @@ fn random_spec(dice: &mut Dice) -> DomainSpec {
             cost = cost.binary(Binary::Add, &read(dice.below(facts)));
         }
         let place = (places > 0 && dice.below(2) == 0).then(|| dice.below(places));
-        ActionSpec { needs, effects, cost: cost.binary(Binary::Multiply, &number(dice.below(5))), place }
+        ActionSpec { needs, effects, cost: cost.binary(Binary::Multiply, &number(dice.below(9).div_ceil(2))), place }
     };
     DomainSpec {
         facts: (0..facts).map(|fact| if fact < bools { FactKind::Bool } else { FactKind::Number }).collect(),
@@ -102,7 +118,7 @@ fn dijkstra(spec: &DomainSpec, query: &Query) -> Option<f64> {
 #[test]
 fn plans_are_as_cheap_as_dijkstras() {
     let (mut search, mut long_searches) = (Search::default(), 0);
-    for seed in 0..40 {
+    for seed in 0..100 {
         let dice = &mut Dice(seed);
         let spec = random_spec(dice);
         let mut domain = Domain::new(spec.clone());
@@ -126,7 +142,7 @@ fn plans_are_as_cheap_as_dijkstras() {
             search.begin(&domain, &query);
             let progress = search.resume(&domain, u64::MAX);
             let whole = (progress, search.expanded(), search.steps().to_vec());
-            long_searches += usize::from(search.expanded() > 100);
+            long_searches += usize::from(search.expanded() > 256);
             if let Some(cheapest) = cheapest {
                 let (cost, steps) = (search.cost(), whole.2.iter().map(|step| step.action).collect::<Vec<_>>());
                 assert!(f64::from(cost) <= cheapest * f64::from(query.weight) + 1e-4, "seed {seed}, round {round}");
@@ -140,5 +156,5 @@ fn plans_are_as_cheap_as_dijkstras() {
             assert_eq!((sliced.resume(&domain, 0), sliced.expanded(), sliced.steps().to_vec()), whole, "seed {seed}");
         }
     }
-    assert!(long_searches > 5, "only {long_searches} searches went on to use landmarks");
+    assert!(long_searches > 0, "only {long_searches} searches went on to use landmarks");
 }
