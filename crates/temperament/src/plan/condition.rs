@@ -99,9 +99,9 @@ impl Condition {
         condition
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn gates_are_open(&self, values: &[f32]) -> bool {
-        self.gates.iter().all(|gate| gate.evaluate(|slot| values[slot.index()]) != 0.0)
+        self.gates.is_empty() || self.gates.iter().all(|gate| gate.evaluate(|slot| values[slot.index()]) != 0.0)
     }
 }
 

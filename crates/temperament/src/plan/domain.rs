@@ -4,7 +4,8 @@ use super::condition::{Condition, Literal};
 use super::lists::Lists;
 use super::relaxation::Relaxation;
 use super::relevance::{Relevance, brought_about, fixed_truth};
-use super::state::{Bits, Home, Layout, Masks};
+use super::sieve::Sieve;
+use super::state::{Home, Layout, Masks};
 use super::stocks::Stocks;
 use super::table::Table;
 use super::{ActionSpec, DomainSpec};
@@ -26,7 +27,8 @@ impl Needs {
     #[inline(always)]
     pub(super) fn hold(&self, layout: &Layout, state: &[u64], values: &[f32]) -> bool {
         self.masks.all(|bits| bits.hold_in(state[bits.word]))
-            && self.condition.tests.iter().all(|test| layout.evaluate(&test.formula, state, values) != 0.0)
+            && (self.condition.tests.is_empty()
+                || self.condition.tests.iter().all(|test| layout.evaluate(&test.formula, state, values) != 0.0))
     }
 }
 
@@ -77,8 +79,8 @@ pub(crate) struct Domain {
     pub(super) goal: Needs,
     /// The relevant actions, in the order of the spec. The rest of this module numbers actions by this list.
     pub(super) actions: Vec<Action>,
-    /// The first mask of each action's needs, side by side for a quick scan.
-    pub(super) first_needs: Vec<Bits>,
+    /// One for each 64 actions.
+    pub(super) sieves: Vec<Sieve>,
     /// The actions, farthest from the goal first: the order in which they tend to become possible.
     pub(super) causal_order: Vec<u32>,
     /// The actions that may bring about each literal.
@@ -119,7 +121,8 @@ impl Domain {
         };
         let is_plain =
             layout.width == 1 && !has_places && goal.condition.tests.is_empty() && actions.iter().all(is_plain_action);
-        let first_needs = actions.iter().map(|action| action.needs.masks.first).collect();
+        let plain_facts = if is_plain { facts.len() } else { 0 };
+        let sieves = actions.chunks(64).map(|actions| Sieve::new(actions, plain_facts)).collect();
         let relaxation = Relaxation::new(&spec, &layout, &goal.condition, &actions, &causes);
         let stocks = Stocks::new(&spec, &facts, &goal.condition, &actions);
         Self {
@@ -127,7 +130,7 @@ impl Domain {
             layout,
             goal,
             actions,
-            first_needs,
+            sieves,
             causal_order,
             causes,
             is_plain,

@@ -17,6 +17,7 @@ mod reach;
 mod relaxation;
 mod relevance;
 mod search;
+mod sieve;
 mod spec;
 mod state;
 mod stocks;

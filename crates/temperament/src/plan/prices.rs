@@ -29,20 +29,19 @@ impl Prices {
             self.travel.clear();
             self.travel.extend(query.travel.iter().map(|&cost| if is_payable(cost) { cost } else { f32::INFINITY }));
         }
-        self.costs.clear();
-        self.costs.resize(domain.actions.len(), f32::INFINITY);
+        self.costs.resize(domain.actions.len(), 0.0);
         self.open.clear();
         let mut cheapest = f32::INFINITY;
         for (actions, costs) in domain.actions.chunks(64).zip(self.costs.chunks_mut(64)) {
             let mut open = 0;
             for (lane, (action, kept)) in actions.iter().zip(costs).enumerate() {
+                *kept = f32::INFINITY;
                 if !query.usable[action.source] || !action.needs.condition.gates_are_open(query.values) {
                     continue;
                 }
                 let cost = match action.cost {
                     Cost::Fixed(cost) => cost,
-                    Cost::PerQuery => domain.cost_formula(action).evaluate(|slot| query.values[slot.index()]),
-                    Cost::PerState => least_cost(domain, action, query.values),
+                    _ => least_cost(domain, action, query.values),
                 };
                 if is_payable(cost) {
                     *kept = cost + 0.0;
@@ -80,7 +79,12 @@ impl Prices {
     }
 }
 
+/// An action's cost for a query, or a lower bound if it depends on the state.
+#[inline(never)]
 fn least_cost(domain: &Domain, action: &Action, values: &[f32]) -> f32 {
+    if action.cost == Cost::PerQuery {
+        return domain.cost_formula(action).evaluate(|slot| values[slot.index()]);
+    }
     let spec = &domain.spec;
     let bounds = domain.cost_formula(action).bounds(|slot| match slot.index() {
         fact if fact < spec.facts.len() => spec.range(fact),

@@ -49,6 +49,7 @@ impl Reach {
     }
 
     /// Applies actions until the goal's facts are in reach, which gives true, or nothing more is.
+    #[inline(never)]
     fn spread(&mut self, start: Start) -> bool {
         let Start { domain, values, state, .. } = start;
         self.may_be_true.clear();

@@ -128,7 +128,7 @@ impl Search {
                 return Progress::Paused;
             }
             let Some((priority, index)) = self.queue.peek().filter(|&(priority, _)| priority < self.best_cost) else {
-                return self.conclude(domain);
+                return self.conclude::<PLAIN>(domain);
             };
             let index = index as usize;
             let node = self.store.nodes[index];
@@ -159,10 +159,12 @@ impl Search {
                 let node = self.store.nodes[index];
                 if self.priority(&node) > priority {
                     self.enqueue(index, &node);
-                    continue;
+                } else {
+                    self.expand::<PLAIN, true>(domain, index);
                 }
+            } else {
+                self.expand::<PLAIN, false>(domain, index);
             }
-            self.expand::<PLAIN>(domain, index);
         }
     }
 
@@ -199,22 +201,16 @@ impl Search {
 
     /// Offers each successor of `self.state`.
     #[inline(always)]
-    fn expand<const PLAIN: bool>(&mut self, domain: &Domain, parent: usize) {
+    fn expand<const PLAIN: bool, const GUIDED: bool>(&mut self, domain: &Domain, parent: usize) {
         self.store.nodes[parent].is_expanded = true;
         let from = self.store.nodes[parent];
         let first_word = self.state[0];
-        for (block, first_needs) in domain.first_needs.chunks(64).enumerate() {
-            // No branches here: which actions apply is too irregular to predict.
-            let likely = first_needs.iter().rev().fold(0, |likely, bits| {
-                likely << 1 | u64::from(bits.hold_in(if PLAIN { first_word } else { self.state[bits.word] }))
-            });
+        for (block, sieve) in domain.sieves.iter().enumerate() {
+            let likely = if PLAIN { sieve.useful(first_word) } else { sieve.likely(&self.state) };
             for index in ones(likely & self.prices.open[block]).map(|lane| 64 * block + lane) {
                 let action = &domain.actions[index];
                 let plain_next = [action.sets.first.written_to(first_word)];
                 let step_cost = if PLAIN {
-                    if plain_next[0] == first_word {
-                        continue;
-                    }
                     f64::from(self.prices.costs[index])
                 } else {
                     let Some(cost) = self.step(domain, index) else { continue };
@@ -234,7 +230,7 @@ impl Search {
                     continue;
                 }
                 let mut estimate = self.quick_estimate(domain, next[0]);
-                if self.is_guided {
+                if GUIDED {
                     let inherited = self.guide.estimate_after(domain, &self.state, index, next);
                     estimate = larger(estimate, larger(inherited, from.estimate - step_cost as f32));
                 }
@@ -246,7 +242,9 @@ impl Search {
                     Err(vacancy) => self.store.insert(vacancy, next, node),
                     Ok(stored) => {
                         let known = &mut self.store.nodes[stored];
-                        known.estimate = larger(known.estimate, estimate);
+                        if GUIDED {
+                            known.estimate = larger(known.estimate, estimate);
+                        }
                         if known.cost <= cost {
                             continue;
                         }
@@ -281,7 +279,7 @@ impl Search {
     }
 
     /// Nothing that waits can lead to a cheaper plan: writes out the best one, if there is one.
-    fn conclude(&mut self, domain: &Domain) -> Progress {
+    fn conclude<const PLAIN: bool>(&mut self, domain: &Domain) -> Progress {
         let width = domain.layout.width;
         let Some((mut node, mut action)) = self.best_end else {
             self.reach.blame_goal(domain, self.store.state(0, width), &self.prices.values);
@@ -290,8 +288,12 @@ impl Search {
         // A weighted search may have found a cheaper way to one of the steps since, so add them up afresh.
         let mut total = 0.0;
         while action != NO_ACTION {
-            let state = self.store.state(node as usize, width);
-            let (cost, travel) = self.prices.of_step(domain, action as usize, state).expect("this step was taken");
+            let (cost, travel) = if PLAIN {
+                (self.prices.costs[action as usize], 0.0)
+            } else {
+                let state = self.store.state(node as usize, width);
+                self.prices.of_step(domain, action as usize, state).expect("this step was taken")
+            };
             total += f64::from(cost) + f64::from(travel);
             self.steps.push(Step { action: domain.actions[action as usize].source, cost, travel });
             Node { parent: node, action, .. } = self.store.nodes[node as usize];

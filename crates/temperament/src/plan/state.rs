@@ -108,10 +108,12 @@ impl Layout {
 
     #[inline]
     pub(super) fn pack(&self, values: &[f32], position: usize, state: &mut Vec<u64>) {
-        state.clear();
-        let word = |facts: &[usize]| facts.iter().rev().fold(0, |word, &f| word << 1 | u64::from(values[f] != 0.0));
-        state.extend(self.bits.chunks(64).map(word));
         state.resize(self.width, 0);
+        let mut words = self.bits.chunks(64);
+        for word in state.iter_mut() {
+            let facts = words.next().unwrap_or_default();
+            *word = facts.iter().rev().fold(0, |word, &fact| word << 1 | u64::from(values[fact] != 0.0));
+        }
         for &(fact, half) in &self.numbers {
             set_half(state, half, (values[fact] + 0.0).to_bits());
         }
