@@ -189,6 +189,33 @@ fn prepared_routes_match_dijkstra_for_any_cost_and_after_changes() {
     assert!(found > 2500, "only {found} routes existed");
 }
 
+/// Costs that differ by far less than the tables resolve are the worst case for a loosely ordered search.
+#[test]
+fn nearly_level_costs_on_a_large_map_stay_exact_with_few_repeats() {
+    let (mut dice, mut search, mut grid) = (Dice::new(8), RouteSearch::default(), Grid::open(150, 150).unwrap());
+    for wall in [50, 100] {
+        (0..110).for_each(|y| grid.set_open(Cell::new(wall, y + (wall - 50) * 4 / 5), false).unwrap());
+    }
+    let (light, noise) = (grid.add_layer("light"), grid.add_layer("danger"));
+    let waves = |cell: Cell| 1.0 + (f32::from(cell.x) / 9.0).sin() * (f32::from(cell.y) / 13.0).cos();
+    grid.set_layer(light, &cells(&grid).map(waves).collect::<Vec<_>>()).unwrap();
+    grid.set_layer(noise, &cells(&grid).map(|_| dice.unit()).collect::<Vec<_>>()).unwrap();
+    let mut prepared = grid.clone();
+    prepared.prepare(&[StepCost::uniform(), StepCost::linear(1.0, &[(light, 1.0)])]);
+    for (light, danger) in [(0.0005, 0.0), (0.0, 0.001), (0.02, 0.0), (0.5, 0.5)] {
+        let (weights, from) = (Weights { base: 1.0, light, danger }, Cell::new(2, 3));
+        let cheapest = weights.oracle(&grid, from);
+        for (grid, to) in [&grid, &prepared].into_iter().flat_map(|grid| [(grid, (147, 140)), (grid, (90, 20))]) {
+            let to = Cell::new(to.0, to.1);
+            let whole = (search.find(grid, &weights.cost(), from, to), search.expanded());
+            assert_close(weights.walk(grid, search.cells()), cheapest[&to]);
+            assert!(whole.1 < 150 * 150 * 3 / 2, "{} expansions at {weights:?}", whole.1);
+            search.begin(grid, &weights.cost(), from, to);
+            assert_eq!((finish_in_slices(&mut dice, &mut search, grid, &weights.cost()), search.expanded()), whole);
+        }
+    }
+}
+
 fn finish_in_slices(dice: &mut Dice, search: &mut RouteSearch, grid: &Grid, cost: &StepCost) -> RouteOutcome {
     loop {
         let (before, budget) = (search.expanded(), dice.below(12) as u64);

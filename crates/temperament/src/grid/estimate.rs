@@ -12,6 +12,11 @@ use super::{Cell, Grid, StepCost};
 pub(super) trait Estimate {
     /// A bound from `cell`, which has this index and costs `price` to enter.
     fn remaining(&self, cell: Cell, index: usize, price: f32) -> f64;
+
+    /// The most by which the bound can fall faster than a route's cost rises.
+    fn wavering(&self) -> f64 {
+        0.0
+    }
 }
 
 /// For a search that spreads evenly in all directions.
@@ -57,6 +62,11 @@ impl Estimate for Landmarks<'_> {
         }
         let plain = self.open_ground.floor * length;
         if bound > plain { bound } else { plain }
+    }
+
+    /// Distances are rounded to whole units.
+    fn wavering(&self) -> f64 {
+        self.tables.iter().map(|(_, _, worth)| worth).sum()
     }
 }
 

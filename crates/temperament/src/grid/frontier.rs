@@ -102,7 +102,7 @@ impl Frontier {
 
     pub(super) fn start_at(&mut self, cell: Cell) {
         self.labels[slot(cell, self.stride)] = Label::START;
-        self.queue.push(0.0, cell);
+        self.queue.extend(std::iter::once((0.0, cell)), |_| 0.0);
     }
 
     /// Expands cells, counting `budget` down, and says whether the search is complete.
@@ -126,7 +126,7 @@ impl Frontier {
             if let Some(goal) = goal {
                 self.bound = self.cost_to(goal) * (1.0 - ROUNDING);
             }
-            if !self.take_batch(grid) {
+            if !self.take_batch(grid, estimate) {
                 return true;
             }
         }
@@ -134,14 +134,14 @@ impl Frontier {
 
     /// Fills the batch from the front of the queue, and says whether anything was left there. It may still be empty.
     #[inline(always)]
-    fn take_batch(&mut self, grid: &Grid) -> bool {
+    fn take_batch(&mut self, grid: &Grid, estimate: &impl Estimate) -> bool {
+        let longest_side = usize::from(grid.width().max(grid.height()));
         // Some costs make a loose order expand the same cells over and over.
-        if self.repeats > 3 * self.first_expansions + 1024 {
-            self.queue.make_strict();
+        if self.repeats > self.first_expansions + 4 * longest_side {
+            self.queue.make_strict(estimate.wavering(), |cell| self.labels[slot(cell, self.stride)].cost());
         }
         // A short search follows its best guess alone, which over open ground leads straight to the goal.
-        let longest_side = usize::from(grid.width().max(grid.height()));
-        let most = (1 + self.first_expansions.saturating_sub(longest_side) / 64).min(BATCH);
+        let most = (1 + (self.first_expansions + self.repeats).saturating_sub(longest_side) / 64).min(BATCH);
         let (cells, labels) = (&mut self.batch.cells, &mut self.labels[..]);
         let (stride, bound, mut len, mut repeats) = (self.stride, self.bound, 0, 0);
         let any = self.queue.take_front(bound, |entry| {
@@ -153,6 +153,9 @@ impl Frontier {
             len += usize::from(due);
             len < most
         });
+        if most == 1 {
+            self.queue.prefer_newest();
+        }
         (self.batch.len, self.batch.done) = (len, 0);
         self.first_expansions += len - repeats;
         self.repeats += repeats;
@@ -207,10 +210,11 @@ impl Frontier {
     fn queue_gains(&mut self, grid: &Grid, estimate: &impl Estimate) {
         let count = std::mem::take(&mut self.batch.gain_count);
         let batch = &self.batch;
-        self.queue.extend(batch.gains[..count].iter().map(|&step| {
+        let additions = batch.gains[..count].iter().map(|&step| {
             let (cell, price, offer) = batch.read(step);
             (offer + estimate.remaining(cell, grid.index(cell), price), cell)
-        }));
+        });
+        self.queue.extend(additions, |cell| self.labels[slot(cell, self.stride)].cost());
     }
 
     /// Infinite for a cell that has not been reached.

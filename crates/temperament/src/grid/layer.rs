@@ -9,12 +9,22 @@ const CHUNK: usize = 64;
 
 /// Folds `value` into a running hash with the SplitMix64 finaliser, whose results are safe to add up.
 #[inline(always)]
-pub(super) fn mix(hash: u64, value: u64) -> u64 {
+pub(super) const fn mix(hash: u64, value: u64) -> u64 {
     let bits = (hash.rotate_left(32) ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ bits >> 31
 }
+
+/// What each value of a chunk is multiplied by in its fingerprint.
+const KEYS: [u64; CHUNK] = {
+    let (mut keys, mut place) = ([0; CHUNK], 0);
+    while place < CHUNK {
+        keys[place] = mix(0, place as u64) | 1;
+        place += 1;
+    }
+    keys
+};
 
 /// What a search must know of a layer without reading it. It depends on the values alone, never on their history.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,17 +42,31 @@ impl Summary {
 
     fn join(self, other: Self) -> Self {
         Self {
-            range: self.range.union(other.range),
-            drift: self.drift.union(other.drift),
+            range: span(self.range, other.range),
+            drift: span(self.drift, other.drift),
             fingerprint: self.fingerprint.wrapping_add(other.fingerprint),
         }
     }
 }
 
-fn range_of(values: impl Iterator<Item = f32>) -> Interval {
-    values.fold(NO_VALUES, |Interval { low, high }, value| {
-        Interval::new(if value < low { value } else { low }, if value > high { value } else { high })
-    })
+/// The union of two ranges of numbers that are not NaN, which is much cheaper than allowing for it.
+#[inline(always)]
+fn span(one: Interval, other: Interval) -> Interval {
+    let low = if other.low < one.low { other.low } else { one.low };
+    Interval::new(low, if other.high > one.high { other.high } else { one.high })
+}
+
+/// Keeps several running ranges side by side, so that the loop vectorises.
+#[inline(always)]
+fn range_of(values: &[f32]) -> Interval {
+    let (groups, rest) = values.as_chunks::<4>();
+    let (mut lows, mut highs) = ([NO_VALUES.low; 4], [NO_VALUES.high; 4]);
+    for group in groups {
+        lows = std::array::from_fn(|lane| if group[lane] < lows[lane] { group[lane] } else { lows[lane] });
+        highs = std::array::from_fn(|lane| if group[lane] > highs[lane] { group[lane] } else { highs[lane] });
+    }
+    let lanes = lows.into_iter().zip(highs).map(|(low, high)| Interval::new(low, high));
+    lanes.chain(rest.iter().map(|&value| Interval::new(value, value))).fold(NO_VALUES, span)
 }
 
 #[derive(Clone, Debug)]
@@ -128,13 +152,16 @@ impl Layer {
     }
 
     fn summarise_chunk(&self, chunk: usize) -> Summary {
-        let span = chunk * CHUNK..self.values().len().min((chunk + 1) * CHUNK);
-        let values = &self.values()[span.clone()];
-        let drift = match &self.prepared {
-            Some(before) => range_of(values.iter().zip(&before[span.clone()]).map(|(now, before)| now - before)),
-            None => Interval::exactly(0.0),
-        };
-        let hashes = span.zip(values).map(|(index, value)| mix(index as u64, value.to_bits().into()));
-        Summary { range: range_of(values.iter().copied()), drift, fingerprint: hashes.fold(0, u64::wrapping_add) }
+        let cells = chunk * CHUNK..self.values().len().min((chunk + 1) * CHUNK);
+        let values = &self.values()[cells.clone()];
+        let drift = self.prepared.as_ref().map_or(Interval::exactly(0.0), |before| {
+            let mut changes = [0.0; CHUNK];
+            for ((change, now), before) in changes.iter_mut().zip(values).zip(&before[cells]) {
+                *change = now - before;
+            }
+            range_of(&changes[..values.len()])
+        });
+        let products = values.iter().zip(&KEYS).map(|(value, key)| key.wrapping_mul(value.to_bits().into()));
+        Summary { range: range_of(values), drift, fingerprint: mix(chunk as u64, products.fold(0, u64::wrapping_add)) }
     }
 }

@@ -135,7 +135,9 @@ impl Grid {
         if values.len() != self.open.len() {
             return Err(GridError::WrongLength { expected: self.open.len(), found: values.len() });
         }
-        if let Some(position) = values.iter().position(|value| !value.is_finite()) {
+        // Looking at every value vectorises; stopping at the first fault does not.
+        if values.iter().fold(false, |faulty, value| faulty | !value.is_finite()) {
+            let position = values.iter().take_while(|value| value.is_finite()).count();
             return Err(GridError::NotFinite(self.cell_at(position)));
         }
         self.layer_mut(index)?.edit(|layer| layer.copy_from_slice(values));

@@ -68,20 +68,40 @@ impl Ring {
     }
 }
 
-/// Gives out entries bucket by bucket, and the newest first within one. So the order is only nearly right, and
-/// whoever uses it must be ready to find a cheaper way to a cell that has been given out.
+/// A place in the heap, lowest first: a rank, a cost within that rank, then the newest entry.
+type Key = Reverse<(u64, u64, Reverse<u32>)>;
+
+fn key(rank: u64, cost: f64, id: u32) -> Key {
+    Reverse((rank, cost.to_bits(), Reverse(id)))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Order {
+    /// Bucket by bucket, in waves. The heap holds what is beyond the ring's reach.
+    #[default]
+    Loose,
+    /// By priority, all in the heap.
+    Exact,
+    /// Bucket by bucket, and the lowest cost so far first within one, all in the heap. No cell is then given out twice
+    /// from one bucket, however its priority wavers.
+    Banded,
+}
+
+/// Gives out entries in nearly the order of their priority. Whoever uses it must be ready to find a cheaper way to a
+/// cell that has been given out.
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     /// Everything pushed since the last reset.
     entries: Vec<Entry>,
     ring: Ring,
-    /// Entries beyond the ring's reach, or all of them once the order is strict.
-    heap: BinaryHeap<(Reverse<u64>, u32)>,
+    heap: BinaryHeap<Key>,
+    order: Order,
+    /// What was in the current bucket at one moment. It goes out before anything that has joined the bucket since:
+    /// breadth first, far fewer cells turn out to have been reached by a needless detour.
+    wave: u32,
     buckets_per_unit: f64,
     /// The bucket being emptied.
     current: u64,
-    /// How many buckets from the current one take entries: all of them, or none once the order is strict.
-    reach: u64,
 }
 
 #[inline(always)]
@@ -90,92 +110,137 @@ fn bucket_of(priority: f64, buckets_per_unit: f64) -> u64 {
 }
 
 impl Queue {
-    /// Buckets without a width make the order strict from the start.
+    /// Buckets without a width make the order exact from the start.
     pub(super) fn reset(&mut self, bucket_width: f64) {
         self.ring.drain(|_| {});
+        self.wave = NONE;
         self.entries.clear();
         self.heap.clear();
-        self.current = WHOLE_NUMBERS.to_bits();
-        (self.buckets_per_unit, self.reach) =
-            if bucket_width > 0.0 { (bucket_width.recip(), BUCKETS as u64) } else { (1.0, 0) };
+        self.set_order(Order::Loose, bucket_width);
     }
 
     pub(super) fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
-    /// From now on gives out entries in exact order, at a higher price for each.
+    /// Changes to a dearer order that hardly ever gives a cell out twice, provided that priorities fall by no more
+    /// than `wavering` along a route.
     #[cold]
-    pub(super) fn make_strict(&mut self) {
-        if std::mem::take(&mut self.reach) != 0 {
-            self.ring.drain(|mut id| {
-                while let Some(entry) = self.entries.get(id as usize) {
-                    self.heap.push((Reverse(entry.priority.to_bits()), id));
-                    id = entry.next;
-                }
-            });
+    pub(super) fn make_strict(&mut self, wavering: f64, cost_so_far: impl Fn(Cell) -> f64) {
+        if self.order != Order::Loose {
+            return;
         }
-    }
-
-    pub(super) fn push(&mut self, priority: f64, cell: Cell) {
-        self.extend(std::iter::once((priority, cell)));
+        let mut spill = |mut id| {
+            while let Some(entry) = self.entries.get(id as usize) {
+                self.heap.push(key(0, 0.0, id));
+                id = entry.next;
+            }
+        };
+        spill(self.wave);
+        self.ring.drain(spill);
+        self.set_order(Order::Banded, 2.0 * wavering);
+        let mut keys = std::mem::take(&mut self.heap).into_vec();
+        for key in &mut keys {
+            let Reverse((_, _, Reverse(id))) = *key;
+            *key = self.key_of(id, &cost_so_far);
+        }
+        self.heap = keys.into();
     }
 
     #[inline(always)]
-    pub(super) fn extend(&mut self, additions: impl Iterator<Item = (f64, Cell)>) {
+    pub(super) fn extend(&mut self, additions: impl Iterator<Item = (f64, Cell)>, cost_so_far: impl Fn(Cell) -> f64) {
         let first = self.entries.len();
         self.entries.extend(additions.map(|(priority, cell)| Entry { priority, cell, next: NONE }));
-        let (ring, buckets_per_unit, current, reach) =
-            (&mut self.ring, self.buckets_per_unit, self.current, self.reach);
+        if self.order != Order::Loose {
+            return (first..self.entries.len()).for_each(|id| self.heap.push(self.key_of(id as u32, &cost_so_far)));
+        }
+        let (buckets_per_unit, current) = (self.buckets_per_unit, self.current);
         for (entry, id) in self.entries[first..].iter_mut().zip(first as u32..) {
             let bucket = bucket_of(entry.priority, buckets_per_unit).max(current);
-            if bucket - current < reach {
-                entry.next = ring.link(bucket, id);
+            if bucket - current < BUCKETS as u64 {
+                entry.next = self.ring.link(bucket, id);
             } else {
-                self.heap.push((Reverse(entry.priority.to_bits()), id));
+                self.heap.push(key(bucket, 0.0, id));
             }
         }
     }
 
-    /// Gives `take` entries of the lowest bucket for as long as it wants more. Some may be at or above `bound`.
+    /// Gives `take` entries from the front for as long as it wants more. Some may be at or above `bound`.
     /// Returns false, having given none, once nothing below `bound` is left.
     #[inline(always)]
     pub(super) fn take_front(&mut self, bound: f64, mut take: impl FnMut(Entry) -> bool) -> bool {
-        if self.reach == 0 {
-            let lowest = self.heap.pop().map(|(_, id)| self.entries[id as usize]);
-            return lowest.filter(|entry| entry.priority < bound).map(take).is_some();
+        if self.order != Order::Loose {
+            return self.pop_from_heap(bound).map(take).is_some();
         }
-        if self.ring.heads[self.current as usize % BUCKETS] == NONE && !self.advance(bound) {
-            return false;
+        if self.wave == NONE {
+            if *self.front() == NONE && !self.advance(bound) {
+                return false;
+            }
+            self.wave = std::mem::replace(self.front(), NONE);
         }
-        let head = &mut self.ring.heads[self.current as usize % BUCKETS];
-        let mut id = *head;
+        let mut id = self.wave;
         while let Some(&entry) = self.entries.get(id as usize) {
             id = entry.next;
             if !take(entry) {
                 break;
             }
         }
-        *head = id;
+        self.wave = id;
         true
+    }
+
+    /// Returns the rest of the wave to its bucket, if nothing has joined that since, so that what is pushed next
+    /// comes out first.
+    pub(super) fn prefer_newest(&mut self) {
+        if self.order == Order::Loose && *self.front() == NONE {
+            *self.front() = std::mem::replace(&mut self.wave, NONE);
+        }
+    }
+
+    #[inline(always)]
+    fn front(&mut self) -> &mut u32 {
+        &mut self.ring.heads[self.current as usize % BUCKETS]
+    }
+
+    fn set_order(&mut self, order: Order, bucket_width: f64) {
+        self.current = WHOLE_NUMBERS.to_bits();
+        self.buckets_per_unit = bucket_width.recip();
+        self.order = if bucket_width > 0.0 { order } else { Order::Exact };
+    }
+
+    fn rank(&self, priority: f64) -> u64 {
+        match self.order {
+            Order::Exact => priority.to_bits(),
+            Order::Loose | Order::Banded => bucket_of(priority, self.buckets_per_unit).max(self.current),
+        }
+    }
+
+    fn key_of(&self, id: u32, cost_so_far: impl Fn(Cell) -> f64) -> Key {
+        let Entry { priority, cell, .. } = self.entries[id as usize];
+        key(self.rank(priority), if self.order == Order::Banded { cost_so_far(cell) } else { 0.0 }, id)
+    }
+
+    #[inline(never)]
+    fn pop_from_heap(&mut self, bound: f64) -> Option<Entry> {
+        let Reverse((rank, _, Reverse(id))) = self.heap.pop()?;
+        (rank <= self.rank(bound)).then(|| {
+            self.current = rank;
+            self.entries[id as usize]
+        })
     }
 
     /// Moves on from an empty bucket to the next that holds something. Says whether there is one within `bound`.
     #[inline(never)]
     fn advance(&mut self, bound: f64) -> bool {
-        let bucket = |bits| bucket_of(f64::from_bits(bits), self.buckets_per_unit);
-        let next = match (self.ring.skip_empty(self.current), self.heap.peek()) {
-            (Some(distance), _) => self.current + distance,
-            (None, Some(&(Reverse(bits), _))) => bucket(bits),
-            (None, None) => return false,
-        };
-        if next > bucket(bound.to_bits()) {
-            return false;
-        }
+        let in_ring = self.ring.skip_empty(self.current).map(|distance| self.current + distance);
+        let in_heap = self.heap.peek().map(|Reverse((bucket, ..))| *bucket);
+        let Some(next) = in_ring.or(in_heap).filter(|&next| next <= self.rank(bound)) else { return false };
         self.current = next;
-        while let Some(&(Reverse(bits), id)) = self.heap.peek().filter(|top| bucket(top.0.0) - next < self.reach) {
+        while let Some(&Reverse((bucket, _, Reverse(id)))) = self.heap.peek()
+            && bucket - next < BUCKETS as u64
+        {
             self.heap.pop();
-            self.entries[id as usize].next = self.ring.link(bucket(bits), id);
+            self.entries[id as usize].next = self.ring.link(bucket, id);
         }
         true
     }

@@ -12,7 +12,7 @@ use super::{Cell, Grid, StepCost};
 /// How many of the queue's buckets span the cost of one cheap step. Wider buckets give fuller batches; narrower ones
 /// give fewer repeated expansions, which matters more with landmarks, where many cells look almost equally good.
 const BUCKETS_PER_STEP: f64 = 8.0;
-const BUCKETS_PER_STEP_WITH_LANDMARKS: f64 = 64.0;
+const BUCKETS_PER_STEP_WITH_LANDMARKS: f64 = 32.0;
 
 /// How a search for a route stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
