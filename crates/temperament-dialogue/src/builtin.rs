@@ -2,14 +2,19 @@
 
 use std::sync::LazyLock;
 
-use crate::features::features;
+use crate::features::{features, tagged};
+use crate::network::Network;
 use crate::reading::{Reader, Reading};
 use crate::scores::{self, Scores};
 use crate::spelling::Vocabulary;
 use crate::weights;
 use crate::words::Words;
 
-static WEIGHTS: &[u8] = include_bytes!("../models/builtin.bin");
+/// The network's share of each score. The weights of the line's patterns have the rest.
+pub(crate) const NETWORK_SHARE: f32 = 0.5;
+
+static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!("../models/network.bin")));
+static WEIGHTS: &[u8] = include_bytes!("../models/patterns.bin");
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::parse(include_str!("../models/vocabulary.txt")));
 
 /// The default reader: offline, small, and the same on every platform.
@@ -45,5 +50,6 @@ pub(crate) fn legible_words(line: &str) -> Option<Words> {
 }
 
 pub(crate) fn score(words: &Words) -> Scores {
-    weights::score(WEIGHTS, &features(&words.tokens))
+    let patterns = weights::score(WEIGHTS, &features(&words.tokens));
+    scores::blend(&NETWORK.score(&tagged(&words.tokens)), &patterns, NETWORK_SHARE)
 }

@@ -1,12 +1,16 @@
 //! The patterns in a line that the built-in model has weights for.
 
 use crate::lexicon::{self, KEPT};
+use crate::network::{TAGS, Token};
+use crate::vectors::{self, DIMENSIONS};
 use crate::words::is_mark;
 
 /// The feature that every line has.
 pub(crate) const BIAS: Feature = (0, 0.3);
 /// Patterns are hashed into this many rows of weights.
-pub(crate) const ROWS: usize = 1 << 17;
+pub(crate) const ROWS: usize = 100_000;
+/// The rows before this one are the bias and the dimensions of the mean word vector.
+const FIRST_HASHED: u64 = 1 + DIMENSIONS as u64;
 /// How many words a "not" reaches, unless the clause ends first.
 const NEGATION_REACH: usize = 7;
 /// How far apart two classed words may be and still count as a pair.
@@ -32,16 +36,18 @@ enum Pattern {
     WordInClause,
     Opening,
     Mark,
+    Tone,
+    ToneWithClass,
 }
 
 impl Pattern {
     fn strength(self) -> f32 {
         match self {
-            Pattern::Word | Pattern::Class | Pattern::Mark => 1.0,
+            Pattern::Word | Pattern::Class | Pattern::Mark | Pattern::Tone => 1.0,
             Pattern::ClassInClause => 0.8,
             Pattern::WordPair | Pattern::Opening => 0.7,
             Pattern::ClassRun | Pattern::WordInClause => 0.5,
-            Pattern::ClassPair => 0.45,
+            Pattern::ClassPair | Pattern::ToneWithClass => 0.45,
             Pattern::Letters => 0.3,
         }
     }
@@ -54,7 +60,7 @@ impl Found {
     fn add(&mut self, pattern: Pattern, parts: &[u64]) {
         let mix = |hash: u64, part: &u64| (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let hash = parts.iter().fold(mix(1, &(pattern as u64)), mix);
-        self.0.push((1 + ((hash >> 32) % (ROWS as u64 - 1)) as u32, pattern.strength()));
+        self.0.push(((FIRST_HASHED + (hash >> 32) % (ROWS as u64 - FIRST_HASHED)) as u32, pattern.strength()));
     }
 }
 
@@ -63,8 +69,22 @@ struct Word<'a> {
     id: u64,
     /// The word's class, or the word itself if it is one of the small words.
     class: Option<u64>,
+    tone: Option<u64>,
     is_content: bool,
     negated: bool,
+}
+
+/// A coarser grouping of the classes that carry feeling.
+fn tone(class: &str) -> Option<u64> {
+    match class {
+        "great" | "clever" | "kind" | "hero" | "virtue" | "admire" => Some(10),
+        "fool" | "filth" | "stupid" | "stink" | "rude" | "curse" => Some(11),
+        "kill" | "hurt" | "grave" | "dire" => Some(12),
+        "protect" | "deliver" | "promise" | "rely" => Some(13),
+        "sorry" | "forgive" | "regret" | "mistake" => Some(14),
+        "thanks" | "grateful" | "kindness" => Some(15),
+        _ => None,
+    }
 }
 
 fn describe(clause: &[String]) -> Vec<Word<'_>> {
@@ -90,6 +110,7 @@ fn describe(clause: &[String]) -> Vec<Word<'_>> {
             text,
             id,
             class: class.map(|class| if class == KEPT { id } else { !hash(class.as_bytes()) ^ past }),
+            tone: class.and_then(tone).map(|tone| tone + 100 * past),
             is_content: !matches!(class, Some(KEPT | "a" | "we" | "me" | "my" | "will" | "not")),
             negated,
         }
@@ -103,16 +124,27 @@ pub(crate) fn features(tokens: &[String]) -> Vec<Feature> {
     for mark in tokens.iter().filter(|token| matches!(token.as_str(), "?" | "!")) {
         found.add(Pattern::Mark, &[hash(mark.as_bytes())]);
     }
-    let mut classes = Vec::new();
+    let (mut classes, mut tones) = (Vec::new(), Vec::new());
     for clause in tokens.split(|token| is_mark(token)).filter(|clause| !clause.is_empty()) {
         let words = describe(clause);
         add_words(&words, &mut found);
         add_runs(&words, &mut found);
+        tones.extend(words.iter().filter_map(|word| Some((word.tone?, u64::from(word.negated)))));
         classes.extend(words.iter().filter_map(|word| Some((word.class?, u64::from(word.negated)))));
     }
     for (at, &(first, _)) in classes.iter().enumerate() {
         for &(second, negated) in classes[at + 1..].iter().take(PAIR_REACH) {
             found.add(Pattern::ClassPair, &[first, second, negated]);
+        }
+    }
+    tones.sort_unstable();
+    tones.dedup();
+    for &(tone, negated) in &tones {
+        for &(other, _) in &tones {
+            found.add(Pattern::Tone, &[tone, negated, other]);
+        }
+        for &(class, _) in &classes {
+            found.add(Pattern::ToneWithClass, &[tone, negated, class]);
         }
     }
     let mut features = found.0;
@@ -122,15 +154,52 @@ pub(crate) fn features(tokens: &[String]) -> Vec<Feature> {
     for (_, strength) in &mut features {
         *strength /= length;
     }
+    features.extend((1..).zip(mean_vector(tokens)));
     features.push(BIAS);
     features
 }
 
-fn add_words(words: &[Word], found: &mut Found) {
+/// The gist of the words that are neither small nor denied.
+fn mean_vector(tokens: &[String]) -> [f32; DIMENSIONS] {
+    let (mut sum, mut count) = ([0.0; DIMENSIONS], 1.0_f32);
+    let words = tokens.split(|token| is_mark(token)).flat_map(describe).filter(|word| word.is_content && !word.negated);
+    for vector in words.filter_map(|word| vectors::vector(word.text)) {
+        sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += value);
+        count += 1.0;
+    }
+    sum.map(|sum| sum / count.sqrt())
+}
+
+/// Whom a clause is about and whether it looks ahead, which decide whether "stupid" is an insult and "kill" a threat.
+fn setting(words: &[Word]) -> (u64, u64) {
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.text));
-    // Who a clause is about decides whether "stupid" is an insult and "kill" a threat.
     let about = if has(&["you", "your", "yours", "yourself"]) { 1 } else { 2 + u64::from(words.len() <= 3) };
-    let future = u64::from(has(&["will", "shall", "going"]));
+    (about, u64::from(has(&["will", "shall", "going"])))
+}
+
+/// A line's tokens as the network sees them.
+pub(crate) fn tagged(tokens: &[String]) -> Vec<Token> {
+    const FIXED_TAGS: u64 = 160;
+    let mut tagged = Vec::with_capacity(tokens.len());
+    for clause in tokens.split_inclusive(|token| is_mark(token)) {
+        let words = describe(clause);
+        let (about, future) = setting(&words);
+        // Full stops and commas say little, and players leave them out.
+        tagged.extend(words.iter().filter(|word| !matches!(word.text, "." | ",")).enumerate().map(|(at, word)| {
+            let class = word.class.or(is_mark(word.text).then_some(word.id));
+            let class = class.map_or(0, |class| FIXED_TAGS + class % (TAGS as u64 - FIXED_TAGS));
+            let place = 20 + about * 8 + future * 4 + u64::from(word.negated) * 2 + u64::from(at == 0);
+            Token {
+                vector: vectors::vector(word.text).unwrap_or([0.0; DIMENSIONS]),
+                tags: [class, word.tone.unwrap_or(1), place].map(|tag| tag as u16),
+            }
+        }));
+    }
+    tagged
+}
+
+fn add_words(words: &[Word], found: &mut Found) {
+    let (about, future) = setting(words);
     for word in words {
         let negated = u64::from(word.negated);
         found.add(Pattern::Word, &[word.id, negated]);
@@ -142,6 +211,9 @@ fn add_words(words: &[Word], found: &mut Found) {
             found.add(Pattern::Class, &[class, negated]);
             found.add(Pattern::ClassInClause, &[class, negated, about]);
             found.add(Pattern::ClassInClause, &[class, negated, about, future]);
+        }
+        if let Some(tone) = word.tone {
+            found.add(Pattern::Tone, &[tone, negated, about, 0]);
         }
         let letters = word.text.as_bytes();
         found.add(Pattern::Letters, &[hash(&letters[..letters.len().min(5)]), negated, 0]);

@@ -6,6 +6,9 @@ use std::sync::LazyLock;
 /// The class of the small words that carry a line's grammar. Each stands for itself in a pattern.
 pub(crate) const KEPT: &str = "kept";
 
+/// The class of other languages' commonest words.
+pub(crate) const FOREIGN: &str = "foreign";
+
 fn content(text: &'static str) -> impl Iterator<Item = &'static str> {
     text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
@@ -50,6 +53,6 @@ pub(crate) fn class_of(word: &str) -> Option<&'static str> {
             _ if shorter.ends_with(last) => CLASSES.get(stem).or_else(|| CLASSES.get(shorter)),
             _ => CLASSES.get(format!("{stem}e").as_str()).or_else(|| CLASSES.get(stem)),
         };
-        class.copied().filter(|class| *class != KEPT)
+        class.copied().filter(|class| ![KEPT, FOREIGN].contains(class))
     })
 }

@@ -17,9 +17,14 @@
 mod builtin;
 mod features;
 mod lexicon;
+mod network;
 mod reading;
 mod scores;
 mod spelling;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub mod training;
+mod vectors;
 mod weights;
 mod words;
 

@@ -17,3 +17,12 @@ pub(crate) fn score(model: &[u8], features: &[Feature]) -> Scores {
     }
     scores
 }
+
+#[cfg(feature = "train")]
+pub(crate) fn store(rows: &[Scores]) -> Vec<u8> {
+    let scales: Scores =
+        std::array::from_fn(|output| rows.iter().map(|row| row[output].abs()).fold(1e-6, f32::max) / 127.0);
+    let weights =
+        rows.iter().flat_map(|row| row.iter().zip(scales).map(|(weight, scale)| (weight / scale).round() as i8));
+    scales.iter().flat_map(|scale| scale.to_le_bytes()).chain(weights.map(i8::cast_unsigned)).collect()
+}

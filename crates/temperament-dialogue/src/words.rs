@@ -1,7 +1,8 @@
 //! Splits a line into plain, lower-case words and marks, undoing contractions, chat spellings and typos.
 
-use crate::lexicon;
+use crate::lexicon::{self, FOREIGN};
 use crate::spelling::Vocabulary;
+use crate::vectors;
 
 /// Confidence falls in proportion beyond this many bytes.
 const LONGEST_LINE: usize = 300;
@@ -77,8 +78,12 @@ fn split(line: &str) -> Vec<String> {
     pieces
 }
 
-/// Adds the plain form of a typed word, and says how surely it is English, in 0..=1.
+/// Adds the plain form of a typed word, and says how far it speaks for the line being English: 1 at most.
 fn push_plain(typed: String, vocabulary: &Vocabulary, tokens: &mut Vec<String>) -> f32 {
+    if lexicon::class_of(&typed) == Some(FOREIGN) {
+        tokens.push(typed);
+        return -0.5;
+    }
     let mut push_if_known = |word: &str| {
         if let Some(plain) = lexicon::plain_words(word) {
             tokens.extend(plain.split(' ').map(str::to_owned));
@@ -104,6 +109,10 @@ fn push_plain(typed: String, vocabulary: &Vocabulary, tokens: &mut Vec<String>) 
         || (word.ends_with("in") && push_if_known(&format!("{word}g")));
     if found {
         return 1.0;
+    }
+    if vectors::vector(&word).is_some() {
+        tokens.push(word);
+        return 0.7;
     }
     let mended = vocabulary.mend(&word);
     tokens.push(mended.map_or(word, str::to_owned));
