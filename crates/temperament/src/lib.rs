@@ -1,11 +1,37 @@
-//! The decision layer for game characters.
+//! The decision layer for game characters. Personality traits and passing emotions scale utility curves,
+//! behavior-tree decorators and the costs of plans.
+//!
+//! Designers write characters in RON, which load as [`Definitions`]. A [`Crowd`] runs agents of those characters:
+//! the game sets values and reports events, and reads back [`Command`]s. A [`Planner`] and a [`RouteSearch`] also
+//! work on their own, and a [`Playback`] runs a scenario in place of a game.
 #![forbid(unsafe_code)]
 
+// A module imports only those before it: source, value, formula, syntax, mind, grid, plan, decide, definitions,
+// author, crowd, scenario.
+mod author;
+mod crowd;
+mod decide;
+mod definitions;
 mod formula;
 mod grid;
+mod mind;
+mod plan;
+mod scenario;
 mod source;
 mod syntax;
+mod value;
 
+pub use author::Loader;
+pub use crowd::{
+    ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, Explanation, PlanOutcome, PlanReport,
+    PlannedStep, Planner, Reading, RunningAction, Settings, StepReport, TacticReport, Term, Verdict,
+};
+pub use decide::{Arguments, Command, Outcome, StopReason};
+pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
+pub use scenario::{Happening, Playback, What};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
-mod plan;
+pub use value::{
+    ActionId, AgentId, CharacterId, EntityId, EventId, FieldId, GoalId, GroupId, KeyId, MapId, Position, TacticId,
+    Ticket, Value, ValueType,
+};

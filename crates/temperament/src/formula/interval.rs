@@ -48,6 +48,8 @@ impl Interval {
             Unary::Negate => Self::new(-high, -low),
             Unary::Not => Self::condition(self.may_be_true(), self.contains(0.0)),
             Unary::Abs => Self::new(low.max(-high).max(0.0), high.max(-low)),
+            Unary::Square => self.unary(Unary::Abs).corners(Binary::Multiply, self.unary(Unary::Abs)),
+            Unary::Strict => self,
             Unary::Sqrt if low < 0.0 => Self::ANY,
             Unary::Sqrt | Unary::Floor => Self::new(operator.apply(low), operator.apply(high)),
             Unary::Finite if self.is_bounded() => self,
@@ -104,6 +106,7 @@ impl Interval {
                 let step = a.binary(Binary::Subtract, self).binary(Binary::Multiply, b);
                 self.binary(Binary::Add, step)
             }
+            Ternary::Consider => self.binary(Binary::Multiply, Self::new(0.0, if a.high > 0.0 { 1.0 } else { 0.0 })),
             Ternary::LinearCurve | Ternary::LogisticCurve | Ternary::BellCurve => Self::UNIT,
         }
     }

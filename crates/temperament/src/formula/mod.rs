@@ -4,12 +4,14 @@
 //! What a [`Slot`] holds is up to the module that evaluates the formula.
 
 mod columns;
+mod expr;
 mod interval;
 pub(crate) mod maths;
 mod operator;
 mod program;
 
 pub(crate) use columns::{ColumnStack, LANES, Lanes};
+pub(crate) use expr::{Expr, FAR, ValueExpr, Watch};
 pub(crate) use interval::Interval;
 pub(crate) use operator::{Binary, Ternary, Unary};
 pub(crate) use program::{Formula, Op, Slot};

@@ -34,10 +34,13 @@ operators!(Unary(x) {
     Negate => -x,
     Not => truth(x == 0.0),
     Abs => x.abs(),
+    Square => x * x,
     Sqrt => x.sqrt(),
     Floor => libm::floorf(x),
     /// The rule for a named value inlined into another formula: not finite counts as 0.
     Finite => if x.is_finite() { x } else { 0.0 },
+    /// Turns an infinity into NaN, which no later clamp can hide.
+    Strict => if x.is_finite() { x } else { f32::NAN },
 });
 
 operators!(Binary(a, b) {
@@ -67,6 +70,8 @@ operators!(Ternary(x, a, b) {
     Clamp => clamp(x, a, b),
     /// `lerp(x, a, b)`: from `x` to `a` by the share `b`.
     Lerp => x + (a - x) * b,
+    /// The score `x` times the consideration `a`, made up by the share `b` so that detail is not punished.
+    Consider => x * (a + (1.0 - a) * b * a),
     /// The curve `Linear(from: a, to: b)` at `x`.
     LinearCurve => unit(a + (b - a) * unit(x)),
     /// The curve `Logistic(middle: a, steepness: b)` at `x`.

@@ -26,6 +26,16 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// Whether its result is always 0 or 1.
+    pub(crate) fn gives_condition(self) -> bool {
+        use Binary::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
+        matches!(
+            self,
+            Op::Unary(Unary::Not)
+                | Op::Binary(And | Or | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+        )
+    }
+
     pub(crate) fn operands(self) -> usize {
         match self {
             Op::Constant(_) | Op::Read(_) => 0,

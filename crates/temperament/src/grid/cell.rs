@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::value::Position;
+
 /// One square of a [`Grid`](super::Grid), counted from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cell {
@@ -20,7 +22,19 @@ pub(super) const OFFSETS: [(i16, i16); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0)
 /// The length of a move in each direction.
 pub(super) const LENGTHS: [f32; 8] = [SQRT_2, 1.0, SQRT_2, 1.0, 1.0, SQRT_2, 1.0, SQRT_2];
 
+impl From<Cell> for Position {
+    fn from(cell: Cell) -> Self {
+        Self::new(cell.x.into(), cell.y.into())
+    }
+}
+
 impl Cell {
+    /// The cell that a position is in, or `None` if that is beyond any map.
+    pub fn at(position: Position) -> Option<Self> {
+        let nearest = |coordinate: f32| (-0.5..65_535.5).contains(&coordinate).then_some((coordinate + 0.5) as u16);
+        Some(Self::new(nearest(position.x)?, nearest(position.y)?))
+    }
+
     /// The cell in column `x` of row `y`.
     pub const fn new(x: u16, y: u16) -> Self {
         Self { x, y }

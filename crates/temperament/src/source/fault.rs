@@ -28,11 +28,36 @@ pub(crate) struct Fault {
     pub(super) message: String,
     pub(super) help: Option<String>,
     pub(super) related: Vec<(Span, String)>,
+    cause: Cause,
+}
+
+/// How a fault bears on others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Other,
+    LostFile,
+    UnknownName,
 }
 
 impl Fault {
     fn new(place: Place, severity: Severity, message: String) -> Self {
-        Self { place, severity, message, help: None, related: Vec::new() }
+        Self { place, severity, message, help: None, related: Vec::new(), cause: Cause::Other }
+    }
+
+    pub(crate) fn unknown_name(span: Span, message: String) -> Self {
+        Self { cause: Cause::UnknownName, ..Self::error(span, message) }
+    }
+
+    /// Notes that a file's definitions could not be read because of this fault.
+    pub(crate) fn loses_a_file(&mut self) {
+        self.cause = Cause::LostFile;
+    }
+
+    /// Drops the unknown names if a file was lost, since it may well have defined them.
+    pub(crate) fn drop_echoes(faults: &mut Vec<Self>) {
+        if faults.iter().any(|fault| fault.cause == Cause::LostFile) {
+            faults.retain(|fault| fault.cause != Cause::UnknownName);
+        }
     }
 
     pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {

@@ -103,6 +103,7 @@ impl Project<'_> {
             Err(error) => fault_at(&path, include, format!("cannot read the folder `{}`: {error}", path.display())),
         };
         self.faults.push(fault);
+        self.note_lost_file();
         Vec::new()
     }
 
@@ -121,7 +122,11 @@ impl Project<'_> {
                 Err(error) => Err(self.unreadable(path, include, &error)),
             },
         };
-        loaded.map_err(|fault| self.faults.push(fault)).ok()
+        loaded.map_err(|fault| self.faults.push(fault)).inspect_err(|()| self.note_lost_file()).ok()
+    }
+
+    fn note_lost_file(&mut self) {
+        self.faults.last_mut().into_iter().for_each(Fault::loses_a_file);
     }
 
     fn unreadable(&self, path: &Path, include: Option<Span>, error: &io::Error) -> Fault {
@@ -153,6 +158,7 @@ impl Project<'_> {
     }
 
     fn parse(&mut self, file: u32) -> (ProjectFile, Vec<Request>) {
+        let faults_before = self.faults.len();
         let mut sections = match parse_ron(file, self.sources.text(file), self.limits, self.faults) {
             Some(Node { kind: Kind::Record { items, fields, .. }, .. }) if items.is_empty() && !fields.is_empty() => {
                 fields
@@ -173,7 +179,12 @@ impl Project<'_> {
             self.faults.push(fault);
             sections.clear();
         } else if let Some(include) = include {
+            let faults_before = self.faults.len();
             requests = self.includes(file, include);
+            self.faults[faults_before..].iter_mut().for_each(Fault::loses_a_file);
+        }
+        if sections.is_empty() {
+            self.faults[faults_before..].iter_mut().for_each(Fault::loses_a_file);
         }
         (ProjectFile { file, origin: self.sources.origin(file), sections, includes: Vec::new() }, requests)
     }

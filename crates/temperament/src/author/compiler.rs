@@ -1,0 +1,152 @@
+//! The state that all parts of loading share, and their order.
+
+use std::collections::{HashMap, HashSet};
+
+use super::actions::ActionSource;
+use super::curves::Curve;
+use super::names::Names;
+use super::sections::{Entry, Sections};
+use super::slots::Slots;
+use crate::definitions::Project;
+use crate::source::{Fault, Limits, Sources, Span};
+use crate::syntax::{Files, Name};
+
+pub(super) struct Compiler<'a> {
+    pub sections: &'a Sections<'a>,
+    pub files: &'a dyn Files,
+    pub limits: Limits,
+    pub faults: Vec<Fault>,
+    pub project: Project,
+    pub names: Names<'a>,
+    pub slots: Slots,
+    pub curves: HashMap<u32, Option<Curve>>,
+    pub action_sources: Vec<ActionSource<'a>>,
+    /// The definitions being compiled because a formula reads them, outermost first.
+    pub in_progress: Vec<Entry<'a>>,
+    /// The definitions that something refers to, by the span of their name.
+    pub used: HashSet<Span>,
+    /// The files from outside the project's own folder. Other projects may use what this one does not.
+    pub libraries: HashSet<u32>,
+    /// The trees that have been expanded at least once.
+    pub expanded: HashSet<Span>,
+    /// Counts the formulas that read `plan_cost` or `route_cost`, so that a brain can tell if it has any.
+    pub searches_read: usize,
+    /// How many of the faults are known not to be errors.
+    faults_seen: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(
+        sections: &'a Sections<'a>,
+        sources: Sources,
+        files: &'a dyn Files,
+        limits: Limits,
+        faults: Vec<Fault>,
+    ) -> Self {
+        let mut project = Project { sources, ..Project::default() };
+        project.texts.push("", ());
+        Self {
+            sections,
+            files,
+            limits,
+            faults,
+            project,
+            names: Names::default(),
+            slots: Slots::default(),
+            curves: HashMap::new(),
+            action_sources: Vec::new(),
+            in_progress: Vec::new(),
+            used: HashSet::new(),
+            libraries: HashSet::new(),
+            expanded: HashSet::new(),
+            searches_read: 0,
+            faults_seen: 0,
+        }
+    }
+
+    pub(super) fn compile(mut self) -> (Project, Vec<Fault>) {
+        self.declare_keys();
+        self.compile_maps();
+        self.compile_derived();
+        self.compile_curves();
+        self.compile_events();
+        self.compile_actions();
+        self.compile_tactics();
+        self.compile_goals();
+        self.compile_characters();
+        self.check_unused_trees();
+        self.compile_scenarios();
+        self.finish_slots();
+        self.warn_of_unused_names();
+        (self.project, self.faults)
+    }
+
+    pub(super) fn entries(&self, section: &str) -> &'a [Entry<'a>] {
+        &self.sections.get(section).entries
+    }
+
+    /// Reports a fault. Gives `None`, for whatever could not be compiled.
+    pub(super) fn report<T>(&mut self, fault: Fault) -> Option<T> {
+        self.faults.push(fault);
+        None
+    }
+
+    pub(super) fn error<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.report(Fault::error(span, message.into()))
+    }
+
+    /// Whether there are more faults than will be shown, so that looking for close names is a waste of time.
+    pub(super) fn is_swamped(&self) -> bool {
+        self.faults.len() > 1000
+    }
+
+    pub(super) fn has_errors(&mut self) -> bool {
+        self.faults_seen += self.faults[self.faults_seen..].iter().take_while(|fault| !fault.is_error()).count();
+        self.faults_seen < self.faults.len()
+    }
+
+    /// The position of a definition in its section, which now counts as used.
+    pub(super) fn refer(&mut self, section: &str, noun: &str, name: &Name) -> Option<u32> {
+        let entries = self.sections.get(section);
+        let Some(position) = entries.position(&name.text) else {
+            return self.unknown(noun, name, entries.names());
+        };
+        self.used.insert(entries.entries[position as usize].span);
+        Some(position)
+    }
+
+    pub(super) fn unknown<'n, T>(
+        &mut self,
+        noun: &str,
+        name: &Name,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Option<T> {
+        self.report(unknown(noun, name, known.take(if self.is_swamped() { 0 } else { usize::MAX })))
+    }
+
+    /// Compiles a definition that another one reads, unless that goes round in a circle or too deep.
+    pub(super) fn nested<T>(&mut self, entry: Entry<'a>, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if let Some(start) = self.in_progress.iter().position(|outer| outer.span == entry.span) {
+            let chain: Vec<_> = self.in_progress[start..].iter().chain([&entry]).map(|link| link.name).collect();
+            return self.error(entry.span, format!("`{}` depends on itself: {}", entry.name, chain.join(" -> ")));
+        }
+        if self.in_progress.len() >= self.limits.depth {
+            return self.too_deep(entry.span);
+        }
+        self.in_progress.push(entry);
+        let compiled = compile(self);
+        self.in_progress.pop();
+        compiled
+    }
+
+    pub(super) fn too_deep<T>(&mut self, span: Span) -> Option<T> {
+        self.error(
+            span,
+            format!("definitions read one another more than {} deep, which is the limit", self.limits.depth),
+        )
+    }
+}
+
+pub(super) fn unknown<'n>(noun: &str, name: &Name, known: impl Iterator<Item = &'n str>) -> Fault {
+    Fault::unknown_name(name.span, format!("no {noun} is named `{}`", name.text)).suggest(&name.text, known)
+}

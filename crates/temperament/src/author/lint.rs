@@ -1,0 +1,37 @@
+//! Warnings about definitions that nothing uses.
+
+use super::compiler::Compiler;
+use crate::source::{Fault, Origin};
+
+/// Values, goals, events and characters are left out, because the game itself reads them.
+const SECTIONS: &[(&str, &str)] = &[
+    ("traits", "reads the trait"),
+    ("emotions", "reads the emotion"),
+    ("matrix", "reads the matrix row"),
+    ("blackboard", "reads the key"),
+    ("group_blackboard", "reads the key"),
+    ("world_blackboard", "reads the key"),
+    ("fields", "reads the field"),
+    ("curves", "reads the curve"),
+    ("trees", "uses the tree"),
+    ("tactics", "offers the tactic"),
+];
+
+impl Compiler<'_> {
+    pub(super) fn warn_of_unused_names(&mut self) {
+        // A formula with a fault may be the very one that was meant to read it.
+        if self.has_errors() {
+            return;
+        }
+        for (section, verb) in SECTIONS {
+            for entry in self.entries(section) {
+                let is_own = entry.origin == Origin::Project && entry.preset.is_none();
+                if is_own && !self.used.contains(&entry.span) && !self.libraries.contains(&entry.span.file) {
+                    let fault = Fault::warning(entry.span, format!("nothing {verb} `{}`", entry.name));
+                    self.faults
+                        .push(fault.help("remove it, or if only the game reads it, name it in a formula in `values`"));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! From RON text to checked [`Definitions`](crate::Definitions). Every fault is reported in one pass.
+
+mod actions;
+mod characters;
+mod compiler;
+mod curves;
+mod derived;
+mod events;
+mod functions;
+mod goals;
+mod hoist;
+mod keys;
+mod lint;
+mod loader;
+mod maps;
+mod names;
+mod presets;
+mod scenarios;
+mod script;
+mod sections;
+mod shapes;
+mod slots;
+mod tactics;
+mod tree;
+mod typing;
+mod writes;
+
+pub use loader::Loader;

@@ -1,0 +1,260 @@
+//! The one name space that formulas read, and what each name in it means.
+
+use std::collections::{HashMap, HashSet};
+
+use super::compiler::{Compiler, unknown};
+use super::sections::Entry;
+use super::typing::{Context, Meaning, Typed};
+use crate::definitions::{Input, Key, KeyKind, Owner, Project, Scope};
+use crate::formula::{Formula, Interval, Slot, Watch};
+use crate::source::{Fault, Origin, Span};
+use crate::syntax::Name;
+use crate::value::ValueType;
+
+/// The sections that share the name space.
+const KEY_SECTIONS: [&str; 5] = ["traits", "emotions", "blackboard", "matrix", "values"];
+
+/// Words of the formula language, which nothing can be called.
+const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
+
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    /// Every definition of each name, with its key once it has one.
+    declared: HashMap<&'a str, Vec<(Entry<'a>, Option<u32>)>>,
+    /// Keys by names such as `emotion.fear` and `world.hour`.
+    qualified: HashMap<String, u32>,
+    pub entries: HashMap<u32, Entry<'a>>,
+    /// Keys whose definition had a fault, so that their uses are not reported too.
+    pub broken: HashSet<u32>,
+}
+
+impl<'a> Names<'a> {
+    /// The definition that a name means in the project's own formulas, or in those of a preset.
+    fn visible(&self, name: &str, preset: Option<u32>) -> Option<&(Entry<'a>, Option<u32>)> {
+        self.declared.get(name)?.iter().max_by_key(|(entry, _)| match preset {
+            Some(_) => (entry.preset == preset, entry.preset),
+            None => (entry.origin != Origin::Preset, entry.preset),
+        })
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn note_declared_names(&mut self) {
+        for &entry in KEY_SECTIONS.iter().flat_map(|section| &self.sections.get(section).entries) {
+            let others = self.names.declared.entry(entry.name).or_default();
+            if let Some((other, _)) = others.iter().find(|(other, _)| other.origin != Origin::Preset)
+                && entry.origin != Origin::Preset
+            {
+                let fault = Fault::error(entry.span, format!("`{}` is defined twice", entry.name));
+                let help = "traits, emotions, matrix rows, values and blackboard keys share one name space";
+                self.faults.push(fault.also(other.span, "also defined here").help(help));
+            }
+            if KEYWORDS.contains(&entry.name) {
+                self.faults
+                    .push(Fault::error(entry.span, format!("`{}` is a word of the formula language", entry.name)));
+            }
+            others.push((entry, None));
+        }
+    }
+
+    /// Adds a key under its plain name, unless another hides it, and under its qualified name.
+    pub(super) fn add_key(&mut self, qualifier: &str, entry: Entry<'a>, key: Key) -> u32 {
+        let qualified = format!("{qualifier}.{}", entry.name);
+        let is_visible = self.names.visible(entry.name, None).is_some_and(|(visible, _)| visible.span == entry.span);
+        let index = self.project.keys.push(if is_visible { entry.name } else { &qualified }, key);
+        self.project.keys.alias(&qualified, index);
+        self.names.qualified.insert(qualified, index);
+        self.names.entries.insert(index, entry);
+        for (declared, key) in self.names.declared.get_mut(entry.name).into_iter().flatten() {
+            if declared.span == entry.span {
+                *key = Some(index);
+            }
+        }
+        index
+    }
+
+    /// The key that a name means where it is written.
+    pub(super) fn find_key(&self, name: &Name) -> Option<u32> {
+        let file = name.span.file;
+        let preset = (self.project.sources.origin(file) == Origin::Preset).then_some(file);
+        let plain = self.names.visible(&name.text, preset).and_then(|(_, key)| *key);
+        plain.or_else(|| self.names.qualified.get(&name.text).copied()).or(match name.text.as_str() {
+            "position" => Some(Project::POSITION),
+            "self" => Some(Project::SELF),
+            _ => None,
+        })
+    }
+
+    pub(super) fn key_named(&mut self, name: &Name, noun: &str) -> Option<u32> {
+        match self.find_key(name) {
+            Some(key) => (!self.names.broken.contains(&key)).then_some(key),
+            None => self.report(self.unknown_key(noun, name, &[])),
+        }
+    }
+
+    /// The emotion of this name, even if another key hides it.
+    pub(super) fn emotion_named(&mut self, name: &Name) -> Option<u32> {
+        let text = name.text.strip_prefix("emotion.").unwrap_or(&name.text).to_owned();
+        self.refer("emotions", "emotion", &Name { text, span: name.span })
+    }
+
+    /// The key of the definition that `section` gives this name, even if another key hides it.
+    pub(super) fn key_in(&mut self, section: &str, qualifier: &str, noun: &str, name: &Name) -> Option<u32> {
+        if self.sections.get(section).position(&name.text).is_none() {
+            return self.unknown(noun, name, self.sections.get(section).names());
+        }
+        let key = self.names.qualified.get(&format!("{qualifier}.{}", name.text)).copied();
+        key.filter(|key| !self.names.broken.contains(key))
+    }
+
+    fn unknown_key(&self, noun: &str, name: &Name, local: &[&str]) -> Fault {
+        let shared = ["group", "world"].map(|scope| format!("{scope}.{}", name.text));
+        if let Some(shared) = shared.iter().find(|shared| self.names.qualified.contains_key(*shared)) {
+            return unknown(noun, name, std::iter::empty()).help(format!("did you mean `{shared}`?"));
+        }
+        unknown(noun, name, self.project.keys.names().chain(local.iter().copied()))
+    }
+
+    /// What a name in a formula reads.
+    pub(super) fn read_name(&mut self, name: &Name, context: &Context) -> Option<Typed> {
+        if let Some(found) = self.try_read_name(name, context) {
+            return found;
+        }
+        if self.is_swamped() {
+            return self.unknown("key", name, std::iter::empty());
+        }
+        let parameters = context.parameters.iter().map(|parameter| &*parameter.name);
+        let cast = context.cast.iter().map(|(name, _)| &**name);
+        let others = self.project.layers.names().chain(self.project.places.names()).chain(["target", "time"]);
+        let local: Vec<&str> = parameters.chain(cast).chain(others).collect();
+        let fault = self.unknown_key("trait, emotion, value or key", name, &local);
+        self.report(fault)
+    }
+
+    /// `None` if nothing has this name, and `Some(None)` if what has it is faulty.
+    pub(super) fn try_read_name(&mut self, name: &Name, context: &Context) -> Option<Option<Typed>> {
+        let (text, span) = (name.text.as_str(), name.span);
+        if let Some(index) = context.parameters.iter().position(|parameter| &*parameter.name == text) {
+            let part = |part| Input::Argument(index as u32, part);
+            return Some(Some(self.read_parts(context.parameters[index].value_type, span, Watch::ARGUMENTS, part)));
+        }
+        let position = self.project.keys[Project::POSITION].watch;
+        let layer = self.project.layers.find(text.strip_prefix("layer.").unwrap_or(text));
+        if let Some(key) = self.find_key(name).filter(|_| layer.is_none() || !context.at_cell) {
+            return Some(self.read_key(key, span));
+        }
+        let (entity, number, point) = (ValueType::Entity, ValueType::Number, ValueType::Position);
+        Some(Some(if let Some(layer) = layer {
+            self.read_parts(number, span, Watch::CELL | Watch::MAPS | position, |_| Input::Layer(layer))
+        } else if let Some(&(_, id)) = context.cast.iter().find(|(member, _)| &**member == text) {
+            self.read_parts(entity, span, Watch::ENTITIES, |_| Input::Named(id))
+        } else if let Some(place) = self.project.places.find(text.strip_prefix("place.").unwrap_or(text)) {
+            self.read_place(place, span)
+        } else {
+            match text {
+                "target" if !context.in_event => self.read_target(span),
+                "source" if context.in_event => self.read_target(span),
+                "time" => self.read_parts(number, span, Watch::CLOCK, |_| Input::Time),
+                "cell" if context.scores_cells => self.read_parts(point, span, Watch::CELL, Input::Cell),
+                "cell.cost" if context.scores_cells => self.read_parts(number, span, Watch::CELL, |_| Input::CellCost),
+                _ => return None,
+            }
+        }))
+    }
+
+    fn read_target(&mut self, span: Span) -> Typed {
+        self.read_parts(ValueType::Entity, span, Watch::TARGET | Watch::ENTITIES, |_| Input::Target)
+    }
+
+    pub(super) fn read_place(&mut self, place: u32, span: Span) -> Typed {
+        self.read_parts(ValueType::Position, span, Watch::MAPS, |part| Input::Place(place, part))
+    }
+
+    pub(super) fn read_parts(
+        &mut self,
+        value_type: ValueType,
+        span: Span,
+        watch: Watch,
+        input: impl Fn(u8) -> Input,
+    ) -> Typed {
+        let bounds = if value_type == ValueType::Bool { Interval::UNIT } else { Interval::ANY };
+        let parts = (0..value_type.part_count() as u8).map(|part| self.input(input(part), watch, bounds)).collect();
+        Typed { value_type, parts, span, meaning: Meaning::Computed }
+    }
+
+    pub(super) fn read_key(&mut self, index: u32, span: Span) -> Option<Typed> {
+        self.used.insert(self.project.keys[index].span);
+        self.peek_key(index, span)
+    }
+
+    /// Reads a key without counting that as a use.
+    pub(super) fn peek_key(&mut self, index: u32, span: Span) -> Option<Typed> {
+        if self.names.broken.contains(&index) {
+            return None;
+        }
+        let Key { kind, scope, value_type, column, watch, .. } = self.project.keys[index];
+        let number = |formula| Typed::new(ValueType::Number, formula, span);
+        let (owner, mut typed) = match (kind, scope) {
+            (KeyKind::Row | KeyKind::Value, _) => return self.read_derived(index, span),
+            (KeyKind::Emotion(emotion), _) => {
+                return Some(number(self.input(Input::Emotion(emotion), watch, Interval::UNIT)));
+            }
+            (KeyKind::Trait(range), _) => (Owner::Agent, number(self.input(Input::Own(column), watch, range))),
+            (_, Scope::Agent) => {
+                (Owner::Agent, self.read_parts(value_type, span, watch, |part| Input::Own(column + u32::from(part))))
+            }
+            (_, scope) => {
+                let owner = if scope == Scope::Group { Owner::Group } else { Owner::World };
+                (owner, self.read_parts(value_type, span, watch, |part| Input::Shared(owner, column + u32::from(part))))
+            }
+        };
+        typed.meaning = Meaning::Key(owner, index);
+        Some(typed)
+    }
+
+    /// What `of.name` reads.
+    pub(super) fn read_field(&mut self, of: Typed, name: &Name) -> Option<Typed> {
+        let span = Span { start: of.span.start.min(name.span.start), ..name.span };
+        if of.value_type == ValueType::Position {
+            let Some(axis) = ["x", "y", "z"].iter().position(|axis| *axis == name.text) else {
+                return self.error(name.span, "a position has only `x`, `y` and `z`");
+            };
+            return Some(Typed::new(ValueType::Number, of.parts[axis].clone(), span));
+        }
+        let holder = self.entity_slot(&of)?;
+        let Some(field) = self.project.fields.find(&name.text) else {
+            let help = format!("declare it in `fields`, as in `fields: {{\"{}\": Number(0)}}`", name.text);
+            let fault = unknown("field", name, std::iter::empty()).help(help);
+            return self.report(fault.suggest(&name.text, self.project.fields.names()));
+        };
+        self.mirror(field);
+        let Key { value_type, column, span: declared, .. } = self.project.fields[field];
+        self.used.insert(declared);
+        let (owner, watch) = (Owner::Entity(holder), self.slots.summaries[holder.index()].watch | Watch::ENTITIES);
+        let typed = self.read_parts(value_type, span, watch, |part| Input::Shared(owner, column + u32::from(part)));
+        Some(Typed { meaning: Meaning::Key(owner, field), ..typed })
+    }
+
+    /// The slot that holds an entity, so that its fields can be read.
+    pub(super) fn entity_slot(&mut self, entity: &Typed) -> Option<Slot> {
+        if entity.value_type != ValueType::Entity {
+            return self.error(entity.span, format!("this is {}, and only an entity has fields", entity.value_type));
+        }
+        let slot = self.derive(Formula::clone(&entity.parts[0]), entity.span)?;
+        let mut holders = std::iter::successors(Some(slot), |slot| match self.project.inputs[slot.index()] {
+            Input::Shared(Owner::Entity(holder), _) => Some(holder),
+            _ => None,
+        });
+        if holders.nth(self.limits.depth).is_some() { self.too_deep(entity.span) } else { Some(slot) }
+    }
+
+    /// Has an agent's key of the same name and type fill this field of its entity.
+    fn mirror(&mut self, field: u32) {
+        let name = self.project.fields.name(field);
+        let key = if field == Project::POSITION { None } else { self.project.keys.find(name) };
+        if let Some(key) = key.filter(|&key| !self.project.mirrors.contains(&(field, key))) {
+            self.used.insert(self.project.keys[key].span);
+            self.project.mirrors.push((field, key));
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! Checking a formula's types and compiling it.
+
+use std::sync::Arc;
+
+use super::compiler::Compiler;
+use super::slots::MAX_OPERATIONS;
+use crate::decide::Parameter;
+use crate::definitions::{Owner, Project};
+use crate::formula::{Binary, Expr, Formula, Unary, ValueExpr, Watch};
+use crate::source::{Fault, Span};
+use crate::syntax::{Kind, Name, Node, Term, TermKind, parse_formula};
+use crate::value::{EntityId, Parts, ValueType};
+
+/// What a formula stands for besides its value.
+#[derive(Clone, Debug)]
+pub(super) enum Meaning {
+    Computed,
+    /// A stored key, or a field where the owner is an entity.
+    Key(Owner, u32),
+    /// A text written in place, which may name a goal or a place.
+    Quoted(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Typed {
+    pub value_type: ValueType,
+    pub parts: Vec<Formula>,
+    pub span: Span,
+    pub meaning: Meaning,
+}
+
+impl Typed {
+    pub(super) fn new(value_type: ValueType, formula: Formula, span: Span) -> Self {
+        Self { value_type, parts: vec![formula], span, meaning: Meaning::Computed }
+    }
+
+    pub(super) fn constant(value_type: ValueType, parts: Parts, span: Span) -> Self {
+        let parts = parts[..value_type.part_count()].iter().map(|&part| Formula::constant(part)).collect();
+        Self { value_type, parts, span, meaning: Meaning::Computed }
+    }
+}
+
+/// The arguments of the subtree being expanded.
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// `None` where the argument was faulty.
+    pub arguments: Vec<(Name, Option<Typed>)>,
+    pub read: std::cell::RefCell<Vec<String>>,
+    /// The subtrees that led here, each with the place where it is used.
+    pub chain: Vec<Name>,
+    /// Whether the tree is only being checked, with no use that could give it arguments.
+    pub unused: bool,
+}
+
+/// What a formula may read where it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'c> {
+    pub has_target: bool,
+    /// Why `plan_cost` and `route_cost` cannot be used here, if they cannot.
+    pub no_searches: Option<&'static str>,
+    /// Whether a decision reads it.
+    pub decisive: bool,
+    /// In an event, the target is called `source`.
+    pub in_event: bool,
+    /// Whether a layer's name comes before a key's.
+    pub at_cell: bool,
+    pub scores_cells: bool,
+    pub parameters: &'c [Parameter],
+    pub bindings: Option<&'c Bindings>,
+    /// A scenario's agents and entities.
+    pub cast: &'c [(Arc<str>, EntityId)],
+}
+
+impl Context<'_> {
+    /// A value or a curve, which is checked again wherever it is read.
+    pub(super) const DEFINITION: Self = Self {
+        has_target: true,
+        no_searches: None,
+        decisive: false,
+        in_event: false,
+        at_cell: false,
+        scores_cells: false,
+        parameters: &[],
+        bindings: None,
+        cast: &[],
+    };
+    pub(super) const DECISION: Self = Self { decisive: true, ..Self::DEFINITION };
+    pub(super) const PLANNING: Self = Self { no_searches: Some("a search reads this"), ..Self::DECISION };
+    /// A formula about the agent alone, read outside a think.
+    pub(super) const MIND: Self =
+        Self { has_target: false, no_searches: Some("this is read outside a think"), ..Self::DEFINITION };
+}
+
+impl<'a> Compiler<'a> {
+    /// A plain value or a formula, of any type.
+    pub(super) fn typed(&mut self, node: &'a Node, context: &Context) -> Option<Typed> {
+        let (value_type, parts) = match &node.kind {
+            Kind::Number(_) => (ValueType::Number, self.literal(node, ValueType::Number)?),
+            Kind::Bool(_) => (ValueType::Bool, self.literal(node, ValueType::Bool)?),
+            Kind::Record { name: None, .. } => (ValueType::Position, self.point(node)?.to_parts()),
+            Kind::Text(text) => {
+                let terms = parse_formula(text, node.span, &self.project.sources, &self.limits);
+                let terms = terms.map_err(|fault| self.faults.push(fault)).ok()?;
+                let typed = self.check_terms(&terms, node.span, context)?;
+                self.check_context(&typed, context)?;
+                return Some(Typed { span: node.span, ..typed });
+            }
+            _ => return self.expected(node, "a number, `true`, `false` or a formula in quotes"),
+        };
+        Some(Typed::constant(value_type, parts, node.span))
+    }
+
+    fn check_context(&mut self, typed: &Typed, context: &Context) -> Option<()> {
+        let watch = typed.parts.iter().fold(Watch::NOTHING, |watch, part| watch | self.summarize(part).watch);
+        if watch.overlaps(Watch::TARGET) && !context.has_target {
+            let fault = Fault::error(typed.span, "this reads `target`, but nothing has a target here");
+            return self.report(fault.help("a tactic or an action gets one from its `targets` field"));
+        }
+        if let Some(reason) = context.no_searches.filter(|_| watch.overlaps(Watch::SEARCH)) {
+            return self
+                .error(typed.span, format!("`plan_cost` and `route_cost` cannot be used here, because {reason}"));
+        }
+        Some(())
+    }
+
+    fn check_terms(&mut self, terms: &[Term], whole: Span, context: &Context) -> Option<Typed> {
+        // A faulty operand is `None`, so that the rest is still checked but nothing is reported twice.
+        let mut stack: Vec<Option<Typed>> = Vec::new();
+        let mut terms = terms.iter().peekable();
+        let mut operations = 0;
+        while let Some(&Term { span, ref kind }) = terms.next() {
+            let name = |text: &String| Name { text: text.clone(), span };
+            let size = |typed: &Option<Typed>| {
+                typed.iter().flat_map(|typed| &typed.parts).map(|part| part.ops().len()).sum::<usize>()
+            };
+            let taken = match kind {
+                TermKind::Field(_) | TermKind::Unary(_) => 1,
+                TermKind::Binary(_) => 2,
+                TermKind::Call { arguments, .. } => *arguments,
+                _ => 0,
+            };
+            let operands = stack.split_off(stack.len().checked_sub(taken)?);
+            operations -= operands.iter().map(size).sum::<usize>();
+            let operands: Option<Vec<Typed>> = operands.into_iter().collect();
+            let result = match kind {
+                TermKind::Number(number) => Some(Typed::new(ValueType::Number, Formula::constant(*number), span)),
+                TermKind::Bool(holds) => {
+                    Some(Typed::new(ValueType::Bool, Formula::constant(u8::from(*holds).into()), span))
+                }
+                TermKind::Text(text) => {
+                    let typed = Typed::new(ValueType::Text, Formula::constant(self.text_handle(text)), span);
+                    Some(Typed { meaning: Meaning::Quoted(text.clone()), ..typed })
+                }
+                TermKind::Name(text) => self.read_dotted_name(&name(text), &mut terms, context),
+                TermKind::Parameter(text) => self.read_binding(&name(text), context),
+                TermKind::Field(text) => operands.and_then(|mut of| self.read_field(of.pop()?, &name(text))),
+                TermKind::Unary(operator) => operands.and_then(|mut of| self.check_unary(*operator, of.pop()?, span)),
+                TermKind::Binary(operator) => operands.and_then(|of| self.check_binary(*operator, of, span)),
+                TermKind::Call { name: text, .. } => self.check_call(&name(text), operands),
+            };
+            operations += size(&result);
+            if operations > MAX_OPERATIONS {
+                return self.too_large(whole);
+            }
+            stack.push(result);
+        }
+        stack.pop()?
+    }
+
+    /// Reads `world.hour` as one name if there is such a name, and leaves `enemy.health` to be read as a field.
+    fn read_dotted_name(
+        &mut self,
+        name: &Name,
+        terms: &mut std::iter::Peekable<std::slice::Iter<Term>>,
+        context: &Context,
+    ) -> Option<Typed> {
+        if let Some(Term { span, kind: TermKind::Field(field) }) = terms.peek() {
+            let dotted = Name { text: format!("{}.{field}", name.text), span: Span { end: span.end, ..name.span } };
+            let head_is_a_name =
+                self.find_key(name).is_some_and(|key| self.project.keys[key].value_type == ValueType::Entity);
+            if !head_is_a_name && let Some(found) = self.try_read_name(&dotted, context) {
+                terms.next();
+                return found;
+            }
+            if self.try_read_name(name, context).is_none() {
+                terms.next();
+                let is_prefix =
+                    self.project.keys.names().any(|key| key.split_once('.').is_some_and(|(head, _)| head == name.text));
+                return self.read_name(if is_prefix { &dotted } else { name }, context);
+            }
+        }
+        self.read_name(name, context)
+    }
+
+    pub(super) fn read_binding(&mut self, name: &Name, context: &Context) -> Option<Typed> {
+        let bindings = context.bindings.filter(|bindings| bindings.unused || !bindings.chain.is_empty());
+        let Some(bindings) = bindings else {
+            return self
+                .error(name.span, format!("`${}` is a subtree's parameter, but this is not in a subtree", name.text));
+        };
+        if let Some((_, argument)) = bindings.arguments.iter().find(|(given, _)| given.text == name.text) {
+            bindings.read.borrow_mut().push(name.text.clone());
+            return argument.clone().map(|argument| Typed { span: name.span, ..argument });
+        }
+        let last = bindings.chain.last().filter(|_| !bindings.unused)?;
+        let chain: Vec<_> = bindings.chain.iter().map(|link| link.text.as_str()).collect();
+        let fault =
+            Fault::error(name.span, format!("nothing gives `${}` a value in {}", name.text, chain.join(" -> ")));
+        let help = format!("pass it, as in `Tree(\"{}\", {{\"{}\": …}})`", last.text, name.text);
+        self.report(fault.also(last.span, "used here").help(help))
+    }
+
+    fn check_unary(&mut self, operator: Unary, operand: Typed, span: Span) -> Option<Typed> {
+        let value_type = if operator == Unary::Not { ValueType::Bool } else { ValueType::Number };
+        let span = Span { end: operand.span.end.max(span.end), ..span };
+        Some(Typed::new(value_type, self.scalar(operand, value_type)?.unary(operator), span))
+    }
+
+    fn check_binary(&mut self, operator: Binary, operands: Vec<Typed>, sign: Span) -> Option<Typed> {
+        use ValueType::{Bool, Entity, Number, Text};
+        let [left, right] = <[Typed; 2]>::try_from(operands).ok()?;
+        let span = Span { start: left.span.start.min(sign.start), end: right.span.end.max(sign.end), ..sign };
+        let (operand_type, result_type) = match operator {
+            Binary::And | Binary::Or => (Bool, Bool),
+            Binary::Equal | Binary::NotEqual if matches!(left.value_type, Text | Entity) => (left.value_type, Bool),
+            Binary::Equal | Binary::NotEqual if left.value_type == ValueType::Position => {
+                return self
+                    .report(Fault::error(span, "positions cannot be compared").help("use `distance(a, b) < 1`"));
+            }
+            Binary::Equal
+            | Binary::NotEqual
+            | Binary::Less
+            | Binary::LessOrEqual
+            | Binary::Greater
+            | Binary::GreaterOrEqual => (Number, Bool),
+            _ => (Number, Number),
+        };
+        let (left, right) = (self.scalar(left, operand_type), self.scalar(right, operand_type));
+        Some(Typed::new(result_type, left?.binary(operator, &right?), span))
+    }
+
+    pub(super) fn scalar(&mut self, typed: Typed, wanted: ValueType) -> Option<Formula> {
+        Some(self.convert(typed, wanted)?.parts.swap_remove(0))
+    }
+
+    /// A condition counts as a number, and an entity or the name of a place as a position.
+    pub(super) fn convert(&mut self, typed: Typed, wanted: ValueType) -> Option<Typed> {
+        let span = typed.span;
+        match (typed.value_type, wanted, &typed.meaning) {
+            (found, _, _) if found == wanted => Some(typed),
+            (ValueType::Bool, ValueType::Number, _) => Some(Typed { value_type: wanted, ..typed }),
+            (ValueType::Entity, ValueType::Position, Meaning::Key(Owner::Agent, Project::SELF)) => {
+                self.read_key(Project::POSITION, span)
+            }
+            (ValueType::Entity, ValueType::Position, _) => {
+                self.read_field(typed, &Name { text: "position".into(), span })
+            }
+            (_, ValueType::Position, Meaning::Quoted(text)) => match self.project.places.find(text) {
+                Some(place) => Some(self.read_place(place, span)),
+                None => {
+                    let name = Name { text: text.clone(), span };
+                    self.report(super::compiler::unknown("place", &name, self.project.places.names()))
+                }
+            },
+            (found, _, _) => {
+                let fault = Fault::error(span, format!("expected {wanted}, but this is {found}"));
+                self.report(match (found, wanted) {
+                    (ValueType::Number, ValueType::Bool) => fault.help("compare it with something, as in `… > 0`"),
+                    (ValueType::Entities, ValueType::Number) => fault.help("`count(…)` gives the length of a list"),
+                    (_, ValueType::Bool) => fault.help("`exists(…)` tells whether it is set"),
+                    _ => fault,
+                })
+            }
+        }
+    }
+
+    pub(super) fn expr(&mut self, formula: Formula, span: Span, context: &Context) -> Expr {
+        if context.decisive { self.decisive_expr(formula, span) } else { self.plain_expr(formula, span) }
+    }
+
+    pub(super) fn to_value_expr(&mut self, typed: Typed, context: &Context) -> ValueExpr {
+        let parts = typed.parts.into_iter().map(|part| self.expr(part, typed.span, context)).collect();
+        ValueExpr { value_type: typed.value_type, parts }
+    }
+
+    /// A formula of a given type, or of any type but a list.
+    pub(super) fn value(&mut self, node: &'a Node, wanted: Option<ValueType>, context: &Context) -> Option<ValueExpr> {
+        let typed = self.typed(node, context)?;
+        let wanted = wanted.unwrap_or(typed.value_type);
+        if wanted == ValueType::Entities {
+            return self.error(node.span, "a whole list cannot stand here; `count(…)` gives its length");
+        }
+        let typed = self.convert(typed, wanted)?;
+        Some(self.to_value_expr(Typed { span: node.span, ..typed }, context))
+    }
+
+    pub(super) fn number_formula(&mut self, node: &'a Node, context: &Context) -> Option<Formula> {
+        let typed = self.typed(node, context)?;
+        self.scalar(typed, ValueType::Number)
+    }
+
+    /// After a fault this and the next give a stand-in, so that the rest is still checked.
+    pub(super) fn number(&mut self, node: &'a Node, context: &Context) -> Expr {
+        self.scalar_expr(node, ValueType::Number, context)
+    }
+
+    pub(super) fn condition(&mut self, node: &'a Node, context: &Context) -> Expr {
+        self.scalar_expr(node, ValueType::Bool, context)
+    }
+
+    pub(super) fn scalar_expr(&mut self, node: &'a Node, wanted: ValueType, context: &Context) -> Expr {
+        self.value(node, Some(wanted), context).map_or(Expr::constant(1.0), |mut value| value.parts.swap_remove(0))
+    }
+
+    /// A number that is an error where it is a constant outside `low..=high`.
+    pub(super) fn number_within(&mut self, node: &'a Node, what: &str, low: f32, high: f32, context: &Context) -> Expr {
+        let expr = self.number(node, context);
+        if let Some(value) =
+            expr.formula.as_constant().filter(|value| expr.span == node.span && !(low..=high).contains(value))
+        {
+            let rule = match (low, high) {
+                _ if !value.is_finite() => "must be a finite number".to_owned(),
+                (0.0, f32::MAX) => "cannot be negative".to_owned(),
+                (f32::MIN_POSITIVE, f32::MAX) => "must be above 0".to_owned(),
+                (_, f32::MAX) => format!("must be at least {low}"),
+                _ => format!("must be from {low} to {high}"),
+            };
+            self.error::<()>(node.span, format!("{what} {rule}, but this is {value}"));
+        }
+        expr
+    }
+
+    pub(super) fn not_negative(&mut self, node: &'a Node, what: &str, context: &Context) -> Expr {
+        self.number_within(node, what, 0.0, f32::MAX, context)
+    }
+}

@@ -1,0 +1,87 @@
+//! Changes to blackboard keys, as nodes, actions and events make them.
+
+use super::compiler::Compiler;
+use super::shapes::variant_name;
+use super::typing::{Context, Meaning};
+use crate::decide::{Change, Write};
+use crate::definitions::{KeyKind, Owner, Project};
+use crate::source::Fault;
+use crate::syntax::{Name, Node};
+use crate::value::ValueType;
+
+impl<'a> Compiler<'a> {
+    /// The blackboard key that a name, or a subtree's `$parameter`, stands for.
+    pub(super) fn blackboard_key(&mut self, name: &Name, context: &Context) -> Option<u32> {
+        let key = match name.text.strip_prefix('$') {
+            None => self.key_named(name, "blackboard key")?,
+            Some(text) => match self.read_binding(&Name { text: text.to_owned(), span: name.span }, context)?.meaning {
+                Meaning::Key(Owner::Agent | Owner::Group | Owner::World, key) => key,
+                _ => {
+                    return self.error(name.span, format!("`{}` must be given the name of a blackboard key", name.text));
+                }
+            },
+        };
+        let what = match self.project.keys[key].kind {
+            KeyKind::Blackboard => return Some(key),
+            KeyKind::Builtin if key == Project::POSITION => "where the game has put the agent",
+            KeyKind::Trait(_) => "a trait",
+            KeyKind::Emotion(_) => "an emotion",
+            _ => "computed",
+        };
+        let fault = Fault::error(name.span, format!("`{}` is {what}, not a blackboard key", name.text));
+        self.report(fault.help("only blackboard keys can stand here"))
+    }
+
+    /// A blackboard key of one of these types.
+    pub(super) fn key_of_type(&mut self, name: &Name, types: &[ValueType], context: &Context) -> Option<u32> {
+        let key = self.blackboard_key(name, context)?;
+        let found = self.project.keys[key].value_type;
+        if !types.contains(&found) {
+            return self.error(
+                name.span,
+                format!("expected a key that holds {}, but `{}` holds {found}", types[0], name.text),
+            );
+        }
+        Some(key)
+    }
+
+    /// The key that lists the candidates of a tactic or an action.
+    pub(super) fn targets_key(&mut self, node: &Node) -> Option<u32> {
+        let name = self.name(node)?;
+        let key = self.key_of_type(&name, &[ValueType::Entities, ValueType::Entity], &Context::DECISION)?;
+        self.used.insert(self.project.keys[key].span);
+        Some(key)
+    }
+
+    /// `value` is a formula, `Nothing`, `Add(entity)` or `Remove(entity)`.
+    pub(super) fn write(&mut self, name: &Name, value: &'a Node, context: &Context) -> Option<Write> {
+        let Some(key) = self.blackboard_key(name, context) else {
+            if variant_name(value).is_none() {
+                self.typed(value, context);
+            }
+            return None;
+        };
+        let value_type = self.project.keys[key].value_type;
+        if variant_name(value).is_none() {
+            if value_type == ValueType::Entities {
+                return self
+                    .error(value.span, "a list is changed with `Add(\"entity\")`, `Remove(\"entity\")` or `Nothing`");
+            }
+            return Some(Write { key, change: Change::Set(self.value(value, Some(value_type), context)?) });
+        }
+        let change = match self.variant(value, "change", &["Nothing", "Add", "Remove"])? {
+            "Nothing" => self.items(value, 0..=0, "Nothing").map(|_| Change::Clear)?,
+            kind => {
+                self.key_of_type(name, &[ValueType::Entities], context)?;
+                let entity = self.only_item(value, &format!("{kind}(\"entity\")"))?;
+                let entity = self.scalar_expr(entity, ValueType::Entity, context);
+                if kind == "Add" { Change::Add(entity) } else { Change::Remove(entity) }
+            }
+        };
+        Some(Write { key, change })
+    }
+
+    pub(super) fn writes(&mut self, map: Option<&'a Node>, context: &Context) -> Vec<Write> {
+        self.map(map).iter().filter_map(|(name, value)| self.write(name, value, context)).collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! Reporting how actions end, and listing those that run.
+
+use super::Crowd;
+use super::editor::Editor;
+use crate::decide::{Arguments, Kind, Outcome};
+use crate::definitions::Error;
+use crate::value::{ActionId, AgentId, EntityId, TacticId, Ticket, Value};
+
+/// An action that has been started and has not ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunningAction {
+    /// What runs.
+    pub action: ActionId,
+    /// The ticket of its `Start`.
+    pub ticket: Ticket,
+    /// Its arguments as they are now.
+    pub arguments: Arguments,
+}
+
+impl Crowd {
+    /// Reports how an action ended. A success writes its `effects` at once; the tree moves on at the next think.
+    ///
+    /// A ticket that was stopped, was already finished or belongs to a removed agent is ignored.
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
+        if let Ok(mut editor) = self.editor(ticket.agent())
+            && let Some(run) = editor.open_run(ticket)
+        {
+            editor.finish(run, outcome);
+        }
+    }
+
+    /// Like [`finish`](Self::finish), with a value for the action's `result` key on success, or its `reason` key
+    /// on failure. If the value is refused, the action goes on running.
+    pub fn finish_with(&mut self, ticket: Ticket, outcome: Outcome, value: impl Into<Value>) -> Result<(), Error> {
+        let value = value.into();
+        let Ok(mut editor) = self.editor(ticket.agent()) else { return Ok(()) };
+        let Some(run) = editor.open_run(ticket) else { return Ok(()) };
+        let (actions, index) = (&editor.project.actions, editor.block.states[editor.lane].runs[run].action);
+        let (field, key) = if outcome == Outcome::Success {
+            ("result", actions[index].result)
+        } else {
+            ("reason", actions[index].reason)
+        };
+        let key =
+            key.ok_or_else(|| Error::Invalid(format!("the action `{}` has no `{field}` key", actions.name(index))))?;
+        editor.set(key, &value)?;
+        editor.finish(run, outcome);
+        Ok(())
+    }
+
+    /// An agent's running actions, oldest first. After a load, the game rebuilds its side from these.
+    pub fn running_actions(&self, agent: AgentId) -> Result<impl Iterator<Item = RunningAction>, Error> {
+        let seat = self.seat(agent)?;
+        let runs = self.blocks[seat.block()].states[seat.lane()].runs.iter().filter(|run| run.outcome.is_none());
+        Ok(runs.map(move |run| RunningAction {
+            action: ActionId(self.definitions.project.actions.id(run.action)),
+            ticket: Ticket::from_parts(agent, run.serial),
+            arguments: run.arguments.clone(),
+        }))
+    }
+
+    /// An agent's running tactics with their targets, outermost first.
+    pub fn running_tactics(&self, agent: AgentId) -> Result<impl Iterator<Item = (TacticId, Option<EntityId>)>, Error> {
+        let (project, seat) = (&*self.definitions.project, self.seat(agent)?);
+        let (block, brain) = (&self.blocks[seat.block()], &self.view_at(seat).character().program.brain);
+        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        Ok(brain.nodes.iter().enumerate().filter_map(move |(index, node)| {
+            let Kind::Choose(choose) = &node.kind else { return None };
+            let (choice, target) = brain.running_choice(index, choose, marks, slots)?;
+            Some((TacticId(project.tactics.id(choice.tactic)), target))
+        }))
+    }
+}
+
+impl Editor<'_> {
+    #[inline(always)]
+    fn open_run(&self, ticket: Ticket) -> Option<usize> {
+        self.block.states[self.lane].runs.iter().position(|run| run.serial == ticket.serial() && run.outcome.is_none())
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, position: usize, outcome: Outcome) {
+        self.block.wake(self.lane);
+        let run = &mut self.block.states[self.lane].runs[position];
+        run.outcome = Some(outcome);
+        if outcome == Outcome::Success && !self.project.actions[run.action].effects.is_empty() {
+            self.write_effects(position);
+        }
+    }
+
+    fn write_effects(&mut self, position: usize) {
+        let run = &self.block.states[self.lane].runs[position];
+        let (action, target) = (&self.project.actions[run.action], run.arguments.target());
+        let mut frame = super::events::Frame::new();
+        for parameter in &action.parameters {
+            // An entity that has been removed since the start reads as nothing.
+            let given = run
+                .arguments
+                .get(&parameter.name)
+                .and_then(|value| self.world.parts(|| "", parameter.value_type, value).ok());
+            frame.push(given.unwrap_or_else(|| parameter.default_parts()));
+        }
+        let edits = self.read(&frame, |reader| {
+            reader.aim(target);
+            reader.edits(&action.effects)
+        });
+        edits.into_iter().for_each(|(key, edit)| self.apply(key, edit));
+    }
+}

@@ -1,0 +1,87 @@
+//! Telling an agent what happened.
+
+use smallvec::SmallVec;
+
+use super::Crowd;
+use super::editor::Editor;
+use super::feelings::Shift;
+use super::world::World;
+use crate::decide::Parameter;
+use crate::definitions::{Error, Lookup};
+use crate::value::{AgentId, EntityId, EventId, Parts, Value};
+
+/// The arguments of an event or an action, as formulas read them.
+pub(super) type Frame = SmallVec<[Parts; 8]>;
+
+impl Crowd {
+    /// Tells an agent of an event, with its arguments in the order of its `params`. It takes effect at once.
+    ///
+    /// Parameters that are declared with a type may be left off the end, and take their defaults.
+    pub fn notify(&mut self, agent: AgentId, event: EventId, arguments: &[Value]) -> Result<(), Error> {
+        self.notify_from(agent, event, None, arguments)
+    }
+
+    /// Like [`notify`](Self::notify), with the person or thing that the event's formulas read as `source`.
+    pub fn notify_from(
+        &mut self,
+        agent: AgentId,
+        event: EventId,
+        source: impl Into<Option<EntityId>>,
+        arguments: &[Value],
+    ) -> Result<(), Error> {
+        let (source, index) = (source.into(), event.index_in(&self.definitions.project)?);
+        let mut editor = self.editor(agent)?;
+        let events = &editor.project.events;
+        let parameters = &events[index].parameters;
+        if !(events[index].required..=parameters.len()).contains(&arguments.len()) {
+            let names: Vec<&str> = parameters.iter().map(|parameter| &*parameter.name).collect();
+            let (name, count) = (events.name(index), arguments.len());
+            return Err(Error::Invalid(format!(
+                "`{name}` takes the arguments ({}), but got {count}",
+                names.join(", ")
+            )));
+        }
+        let source = source.map_or(Ok(0), |source| editor.world.entities.handle(source))?;
+        let frame = editor.world.frame(parameters, arguments.iter())?;
+        editor.receive(index, source, &frame);
+        Ok(())
+    }
+}
+
+impl World {
+    /// Checks the arguments for the first of these parameters, and gives the rest their defaults.
+    #[inline]
+    pub(super) fn frame<'v>(
+        &mut self,
+        parameters: &[Parameter],
+        mut given: impl Iterator<Item = &'v Value>,
+    ) -> Result<Frame, Error> {
+        let mut frame = Frame::new();
+        for parameter in parameters {
+            frame.push(match given.next() {
+                Some(value) => self.parts(|| &parameter.name, parameter.value_type, value)?,
+                None => parameter.default_parts(),
+            });
+        }
+        Ok(frame)
+    }
+}
+
+impl Editor<'_> {
+    /// Everything is read from the state before the event. `source` is a handle.
+    pub(super) fn receive(&mut self, event: u32, source: u32, arguments: &[Parts]) {
+        let event = &self.project.events[event];
+        let tunings = &self.project.character(self.block.minds.character).emotions;
+        let mut shifts = SmallVec::<[(u32, Shift); 16]>::new();
+        let edits = self.read(arguments, |reader| {
+            reader.target = source;
+            for (emotion, impulse) in &event.impulses {
+                let reactivity = reader.number(&tunings[*emotion as usize].reactivity);
+                shifts.push((*emotion, Shift::By(reader.number(impulse) * reactivity)));
+            }
+            (!event.writes.is_empty()).then(|| reader.edits(&event.writes))
+        });
+        edits.into_iter().flatten().for_each(|(key, edit)| self.apply(key, edit));
+        self.feel(&shifts);
+    }
+}

@@ -1,0 +1,186 @@
+//! The parts of an explanation.
+
+use serde::Serialize;
+
+use crate::value::{EntityId, Value};
+
+/// An agent's state of mind and how each of its choices stands. Printing it gives a text for people.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The character's name.
+    pub character: String,
+    /// The game time, in seconds.
+    pub time: f64,
+    /// Whether the agent is suspended.
+    pub suspended: bool,
+    /// Every trait.
+    pub traits: Vec<Reading>,
+    /// Every emotion.
+    pub emotions: Vec<Reading>,
+    /// Every row of the matrix.
+    pub matrix: Vec<Reading>,
+    /// Every named value.
+    pub values: Vec<Reading>,
+    /// Every blackboard key, in all three scopes.
+    pub blackboard: Vec<Reading>,
+    /// The names of the running actions.
+    pub actions: Vec<String>,
+    /// The [ids](crate::Outline::id) of the running nodes.
+    pub running_nodes: Vec<usize>,
+    /// The conditions that let the running branches run, and those that keep earlier branches out.
+    pub conditions: Vec<ConditionReport>,
+    /// Each `Choose` that runs or that was passed over, outermost first.
+    pub choices: Vec<ChoiceReport>,
+    /// Each `Plan` that runs or that has no plan.
+    pub plans: Vec<PlanReport>,
+}
+
+/// A key and its value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The key's name.
+    pub name: String,
+    /// Its value.
+    pub value: Value,
+    /// Its value for people, with entities by name.
+    pub text: String,
+}
+
+/// A formula, its result, and what it read.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// The formula as written.
+    pub formula: String,
+    /// Its result. A condition gives 0 or 1.
+    pub value: f32,
+    /// The keys that it names.
+    pub inputs: Vec<Reading>,
+}
+
+/// The test of a `Check` or a `When`, or a `Cooldown` that is cooling.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ConditionReport {
+    /// The node's [id](crate::Outline::id).
+    pub node: usize,
+    /// Whether it lets its branch run.
+    pub holds: bool,
+    /// The test.
+    pub test: Term,
+}
+
+/// One `Choose`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ChoiceReport {
+    /// The node's [id](crate::Outline::id).
+    pub node: usize,
+    /// What the running tactic's score is multiplied by.
+    pub momentum: f32,
+    /// Its tactics as listed, once for each candidate target.
+    pub tactics: Vec<TacticReport>,
+}
+
+/// One tactic's score taken apart.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TacticReport {
+    /// The tactic's name.
+    pub name: String,
+    /// The candidate that this score is for.
+    pub target: Option<EntityId>,
+    /// That candidate's name.
+    pub target_name: Option<String>,
+    /// Its rank.
+    pub rank: i32,
+    /// The weight times the considerations, without momentum.
+    pub score: f32,
+    /// Its weight.
+    pub weight: Term,
+    /// Its considerations.
+    pub considerations: Vec<ConsiderationReport>,
+    /// The score that it must pass to start.
+    pub threshold: Term,
+    /// Its `when`.
+    pub when: Option<Term>,
+    /// Its `exit`.
+    pub exit: Option<Term>,
+    /// Where it stands.
+    pub verdict: Verdict,
+    /// The verdict in words.
+    pub reason: String,
+}
+
+/// One consideration.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ConsiderationReport {
+    /// What goes into the curve.
+    pub input: Term,
+    /// What comes out.
+    pub output: f32,
+    /// The curve as it is for this agent, at evenly spaced inputs from 0 to 1.
+    pub curve: Vec<f32>,
+}
+
+/// Where a tactic stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It runs.
+    Running,
+    /// It runs because a script forced it.
+    Forced,
+    /// It could start, but another has a higher rank or score, or is within its minimum duration.
+    Outscored,
+    /// It beats whatever runs. Either it has not had its turn yet, or its node fails at once or has nothing to do.
+    Ready,
+    /// It has `targets`, and there are none.
+    NoTarget,
+    /// Its `when` does not hold.
+    When,
+    /// Its `exit` already holds.
+    Exit,
+    /// Its score is not above its threshold.
+    Threshold,
+    /// The character's `never` rule blocks it.
+    Never,
+    /// The character's `before` rule blocks it.
+    Before,
+    /// Its cooldown blocks it.
+    Cooldown,
+    /// Its `again_after` blocks it.
+    AgainAfter,
+    /// Its `Choose`'s `progress` blocks it.
+    Cycle,
+}
+
+/// One `Plan`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlanReport {
+    /// The node's [id](crate::Outline::id).
+    pub node: usize,
+    /// The goal's name.
+    pub goal: String,
+    /// The steps that are left, the current one first. Empty where there is no plan.
+    pub steps: Vec<StepReport>,
+    /// Why there are no steps.
+    pub problem: Option<String>,
+}
+
+/// One step of a plan.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The action's name.
+    pub action: String,
+    /// What it costs this agent.
+    pub cost: f32,
+    /// The name of its target.
+    pub target: Option<String>,
+}

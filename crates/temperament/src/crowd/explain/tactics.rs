@@ -1,0 +1,170 @@
+//! Taking a `Choose`'s scores apart.
+
+use super::build::Inquiry;
+use super::{ChoiceReport, ConsiderationReport, TacticReport, Verdict};
+use crate::decide::{Blocker, Choice, Choose, ChooseSlot, Consideration, NodeIndex, Use};
+use crate::definitions::Project;
+use crate::formula::{Formula, ValueExpr};
+use crate::value::{EntityId, Value};
+
+/// The number of points at which a curve is given.
+const CURVE_POINTS: usize = 41;
+
+impl Inquiry<'_> {
+    pub(super) fn choice(&self, node: NodeIndex, choose: &Choose) -> ChoiceReport {
+        let running = self.brain.running_choice(node, choose, self.marks, self.slots);
+        let running = running.map(|(choice, target)| Use { what: choice.tactic, target });
+        let mut tactics = Vec::new();
+        for choice in &choose.choices {
+            let mut targets: Vec<_> =
+                choice.targets.iter().flat_map(|&key| self.view.candidates(key)).map(Some).collect();
+            let own = running.filter(|running| running.what == choice.tactic).map(|running| running.target);
+            targets.extend(own.filter(|own| !targets.contains(own)));
+            if targets.is_empty() {
+                targets.push(None);
+            }
+            let report = |target: Option<EntityId>| {
+                Inquiry { target: target.or(self.target), ..*self }.tactic(node, choose, choice, target, running)
+            };
+            tactics.extend(targets.into_iter().map(report));
+        }
+        let mut momentum = self.number(&choose.momentum);
+        if let Some(among) = &choose.among {
+            momentum = momentum.max(1.0 / self.number(among).clamp(1e-6, 1.0));
+        }
+        let first_slot = self.brain.nodes[node].slot as usize;
+        let is_committed =
+            choose.timed && self.view.world.now < self.slots[first_slot + ChooseSlot::CommittedUntil as usize];
+        if let Some(winner) =
+            tactics.iter().find(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced)).cloned()
+        {
+            tactics
+                .iter_mut()
+                .filter(|tactic| tactic.verdict == Verdict::Ready)
+                .for_each(|loser| compare(loser, &winner, momentum, is_committed));
+        }
+        ChoiceReport { node: Project::written_node(self.brain, node), momentum, tactics }
+    }
+
+    fn tactic(
+        &self,
+        node: NodeIndex,
+        choose: &Choose,
+        choice: &Choice,
+        target: Option<EntityId>,
+        running: Option<Use>,
+    ) -> TacticReport {
+        let project = self.view.project;
+        let tactic = &project.tactics[choice.tactic];
+        let score = self.read([&tactic.score], |reader| match reader.raw(&tactic.score.formula) {
+            score if score.is_finite() => score,
+            _ => tactic.score_by_parts(|part| reader.number(part)),
+        });
+        let mut report = TacticReport {
+            name: project.tactics.name(choice.tactic).to_string(),
+            target,
+            target_name: target.map(|target| self.view.world.describe(target)),
+            rank: tactic.rank,
+            score,
+            weight: self.term(&tactic.weight),
+            considerations: tactic
+                .considerations
+                .iter()
+                .map(|consideration| self.consideration(consideration))
+                .collect(),
+            threshold: self.term(&tactic.threshold),
+            when: tactic.when.as_ref().map(|when| self.term(when)),
+            exit: tactic.exit.as_ref().map(|exit| self.term(exit)),
+            verdict: Verdict::Ready,
+            reason: String::new(),
+        };
+        let used = Use { what: choice.tactic, target };
+        let forced = self.view.extras().and_then(|extras| extras.ledger.forced);
+        (report.verdict, report.reason) = match (&report.when, &report.exit) {
+            _ if running == Some(used) && forced.is_some_and(|forced| forced.what == used.what) => {
+                (Verdict::Forced, "forced by a script".to_owned())
+            }
+            _ if running == Some(used) => (Verdict::Running, "running".to_owned()),
+            _ if choice.targets.is_some() && target.is_none() => (Verdict::NoTarget, "it has no target".to_owned()),
+            (Some(when), _) if when.value == 0.0 => (Verdict::When, format!("`when` does not hold: {when}")),
+            (_, Some(exit)) if exit.value != 0.0 => (Verdict::Exit, format!("`exit` already holds: {exit}")),
+            _ if score <= 0.0 => (Verdict::Threshold, "it scores 0".to_owned()),
+            _ if score <= report.threshold.value => {
+                (Verdict::Threshold, format!("not above its threshold of {}", Value::Number(report.threshold.value)))
+            }
+            _ => self.guard(node, choose, used).unwrap_or((
+                Verdict::Ready,
+                "it may start, unless its node fails at once or has nothing to do".to_owned(),
+            )),
+        };
+        report
+    }
+
+    fn guard(&self, node: NodeIndex, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
+        let (project, ledger) = (self.view.project, self.view.extras().map(|extras| &extras.ledger));
+        let tactic = &project.tactics[used.what];
+        let cooling = tactic.cooldown.as_ref().map_or(0, |cooldown| self.cooling_until(cooldown));
+        let list = |formulas: &[ValueExpr]| {
+            formulas.iter().map(|formula| project.text_of(&formula.parts[0])).collect::<Vec<_>>().join(" or ")
+        };
+        Some(match self.view.character().rules.blocker(ledger, used, tactic, cooling, self.view.world.now) {
+            Some(Blocker::Never) => (Verdict::Never, "blocked by `never`: this character does not do it".to_owned()),
+            Some(Blocker::Before(first)) => {
+                (Verdict::Before, format!("blocked by `before`: {} must run first", project.tactics.name(first)))
+            }
+            Some(Blocker::Cooldown(until)) => {
+                (Verdict::Cooldown, format!("blocked by its {}", self.describe_cooling(until)))
+            }
+            Some(Blocker::AgainAfter) => {
+                (Verdict::AgainAfter, format!("blocked by `again_after` until {} changes", list(&tactic.again_after)))
+            }
+            None if ledger?.cycle(node)?.forbids(used) => (
+                Verdict::Cycle,
+                format!(
+                    "blocked by `progress`: it would go round a third time with no change in {}",
+                    list(&choose.progress)
+                ),
+            ),
+            None => return None,
+        })
+    }
+
+    fn consideration(&self, consideration: &Consideration) -> ConsiderationReport {
+        let curve = self.read([&consideration.output], |reader| {
+            let curve = consideration.curve.as_ref().map(|(op, parameters)| {
+                (*op, parameters.iter().map(|parameter| Formula::constant(reader.raw(parameter))).collect::<Vec<_>>())
+            });
+            let at = |x: f32| match &curve {
+                Some((op, parameters)) => {
+                    Formula::constant(x).apply(*op, &parameters.iter().collect::<Vec<_>>()).evaluate(|_| 0.0)
+                }
+                None => x,
+            };
+            (0..CURVE_POINTS)
+                .map(|point| at(point as f32 / (CURVE_POINTS - 1) as f32))
+                .map(|y| if y.is_finite() { y } else { 0.0 })
+                .collect()
+        });
+        ConsiderationReport {
+            input: self.term(&consideration.input),
+            output: self.number(&consideration.output),
+            curve,
+        }
+    }
+}
+
+/// Says how a tactic that could start loses to the one that runs, if it does.
+fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_committed: bool) {
+    let name = &winner.name;
+    loser.reason = match loser.rank.cmp(&winner.rank) {
+        _ if winner.verdict == Verdict::Forced => format!("{name} is forced"),
+        std::cmp::Ordering::Greater => return,
+        _ if is_committed => format!("{name} is within its minimum duration"),
+        _ if winner.score <= 0.0 => return,
+        std::cmp::Ordering::Less => format!("{name} has a higher rank"),
+        _ if loser.score <= winner.score => format!("{name} scores at least as much"),
+        _ if loser.score <= winner.score * momentum => format!("{name} holds on by momentum"),
+        _ => return,
+    };
+    loser.verdict = Verdict::Outscored;
+}

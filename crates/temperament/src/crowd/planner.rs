@@ -1,0 +1,207 @@
+//! The goal search on its own, for games that do not need a crowd.
+
+use super::Crowd;
+use super::search::{Finding, Topic, Verdict, Workshop};
+use crate::decide::Attention;
+use crate::definitions::{Definitions, Error, Lookup, Problem, Project};
+use crate::grid::StepCost;
+use crate::source::Diagnostics;
+use crate::value::{ActionId, AgentId, CharacterId, EntityId, FieldId, GoalId, KeyId, MapId, Position, Value};
+
+/// How a goal search ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PlanOutcome {
+    /// There is a plan: see [`Planner::steps`].
+    Found {
+        /// Its cost, with travel.
+        cost: f32,
+    },
+    /// The goal already holds.
+    Satisfied,
+    /// No plan exists: see [`Planner::missing`].
+    Unreachable,
+    /// The search has spent its budget, or its memory, without an answer.
+    OutOfBudget,
+}
+
+/// One step of a plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlannedStep {
+    /// The action, which is [`ActionId::TRAVEL`] on the way to one that has a place.
+    pub action: ActionId,
+    /// What this step alone costs.
+    pub cost: f32,
+    /// Whom or what it is aimed at.
+    pub target: Option<EntityId>,
+    /// Where it happens, or for travel, where it leads.
+    pub at: Option<Position>,
+}
+
+/// Finds the cheapest plans for one character. Once warm, it does not allocate.
+///
+/// ```
+/// use temperament::{Definitions, PlanOutcome, Planner};
+///
+/// let definitions = Definitions::from_text(r#"(
+///     blackboard: {"gold": Number(0)},
+///     actions: {"work": (effects: {"gold": "gold + 10"}), "steal": (effects: {"gold": "gold + 100"}, cost: 30)},
+///     goals: {"rich": "gold >= 100"},
+/// )"#)?;
+/// let mut planner = Planner::new(&definitions, None)?;
+/// assert_eq!(planner.plan(definitions.goal("rich")?)?, PlanOutcome::Found { cost: 10.0 });
+/// planner.set(definitions.key("gold")?, 80.0)?;
+/// planner.plan(definitions.goal("rich")?)?;
+/// assert_eq!(planner.steps().count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Planner {
+    crowd: Crowd,
+    agent: AgentId,
+    workshop: Workshop,
+    finding: Finding,
+    weight: f32,
+    budget: Option<u64>,
+}
+
+impl Planner {
+    /// A planner for a character, or with `None` for one that has every default.
+    pub fn new(definitions: &Definitions, character: Option<CharacterId>) -> Result<Self, Error> {
+        let character = character.map_or(Ok(Project::NOBODY), |character| character.index_in(&definitions.project))?;
+        let mut crowd = Crowd::new(definitions.clone(), 0);
+        let agent = crowd.spawn_index(character);
+        Ok(Self { crowd, agent, workshop: Workshop::default(), finding: Finding::default(), weight: 1.0, budget: None })
+    }
+
+    /// Sets a blackboard key, a trait or an emotion.
+    #[inline]
+    pub fn set(&mut self, key: KeyId, value: impl Into<Value>) -> Result<(), Error> {
+        self.crowd.set(self.agent, key, value)
+    }
+
+    /// Sets a field of an entity, which is added if it is new.
+    pub fn set_field(&mut self, entity: EntityId, field: FieldId, value: impl Into<Value>) -> Result<(), Error> {
+        self.crowd.add_entity(entity, "")?;
+        self.crowd.set_field(entity, field, value)
+    }
+
+    /// Says where plans start: on a map, or with `None` among straight lines. Until then, travel is free.
+    pub fn place(&mut self, map: impl Into<Option<MapId>>, position: impl Into<Position>) -> Result<(), Error> {
+        self.crowd.set_position(self.agent, position)?;
+        self.crowd.set_map(self.agent, map)
+    }
+
+    /// Lets a plan cost up to `weight` times the cheapest, for a faster search. The default, and the least, is 1.
+    pub fn set_weight(&mut self, weight: f32) {
+        self.weight = if weight.is_finite() { weight.max(1.0) } else { 1.0 };
+    }
+
+    /// Sets the expansions that one search may take. The default is 100,000.
+    pub fn set_budget(&mut self, expansions: u64) {
+        self.budget = Some(expansions);
+    }
+
+    /// Searches to the end.
+    pub fn plan(&mut self, goal: GoalId) -> Result<PlanOutcome, Error> {
+        self.begin(goal)?;
+        Ok(self.resume(u64::MAX).unwrap_or(PlanOutcome::OutOfBudget))
+    }
+
+    /// Begins a search from the keys as they are now. [`resume`](Self::resume) does the work.
+    pub fn begin(&mut self, goal: GoalId) -> Result<(), Error> {
+        let view = self.crowd.view(self.agent)?;
+        let goal = goal.index_in(view.project)?;
+        let (question, mut attention) = (&mut self.finding.question, Attention::IDLE);
+        question.pose_goal(
+            &mut view.reader(),
+            &self.crowd.commons,
+            &view.project.goals[goal].problem,
+            None,
+            &mut attention,
+        );
+        (question.weight, question.budget) = (self.weight, self.budget.unwrap_or(question.budget));
+        self.finding.topic = Topic::Goal(goal);
+        self.workshop.furnish(view, &self.finding.question);
+        self.workshop.begin(view.project, &mut self.finding, None);
+        Ok(())
+    }
+
+    /// Spends up to this many expansions on the search. Gives `None` if it is not done.
+    pub fn resume(&mut self, mut expansions: u64) -> Option<PlanOutcome> {
+        let view = self.crowd.view(self.agent).ok()?;
+        self.workshop.resume(view.project, view.character(), &mut self.finding, &mut expansions);
+        if let Some(warning) = self.workshop.warning.take() {
+            self.crowd.warnings.extend([warning]);
+        }
+        match self.finding.verdict {
+            Verdict::Found => Some(PlanOutcome::Found { cost: self.finding.cost }),
+            Verdict::Satisfied => Some(PlanOutcome::Satisfied),
+            Verdict::Unreachable => Some(PlanOutcome::Unreachable),
+            Verdict::OutOfBudget => Some(PlanOutcome::OutOfBudget),
+            Verdict::Pending | Verdict::StepFailed(_) => None,
+        }
+    }
+
+    /// The states that the goal search has expanded.
+    pub fn expanded(&self) -> u64 {
+        self.finding.expanded
+    }
+
+    /// The steps of the plan that was found.
+    pub fn steps(&self) -> impl Iterator<Item = PlannedStep> {
+        self.finding.planned_steps(&self.crowd.definitions.project)
+    }
+
+    /// For an unreachable goal, the keys that nothing gives a value that would do.
+    pub fn missing(&self) -> Vec<&str> {
+        self.finding.missing_names(&self.crowd.definitions.project)
+    }
+
+    /// The character's step cost as its keys are now, for a [`RouteSearch`](crate::RouteSearch) on the project's maps.
+    pub fn step_cost(&self) -> StepCost {
+        let mut cost = StepCost::uniform();
+        if let Ok(view) = self.crowd.view(self.agent) {
+            let pricing = &view.character().step_pricing;
+            let weights: Vec<f32> = pricing.weights.iter().map(|(weight, _)| view.reader().raw(weight)).collect();
+            cost.bind(&pricing.formula, &weights);
+        }
+        cost
+    }
+
+    /// Takes the warnings of costs that could not be used.
+    pub fn take_warnings(&mut self) -> Diagnostics {
+        self.crowd.take_warnings()
+    }
+}
+
+impl Finding {
+    pub(super) fn planned_steps<'s>(&'s self, project: &'s Project) -> impl Iterator<Item = PlannedStep> + 's {
+        let problem = self.topic.problem(project).filter(|_| self.verdict == Verdict::Found);
+        let question = &self.question;
+        let mut here = question.start;
+        problem.into_iter().flat_map(|problem| self.steps.iter().map(move |step| (problem, step))).flat_map(
+            move |(problem, step)| {
+                let chosen = problem.moves[step.action];
+                let target = chosen.target.and_then(|index| question.targets[index as usize]);
+                let at = chosen.spot.and_then(|spot| question.spots[spot as usize]);
+                let moves = here.zip(at).is_some_and(|(here, at)| step.travel > 0.0 || here.distance(at) >= 1.0);
+                here = here.map(|here| at.unwrap_or(here));
+                let travel = moves.then_some(PlannedStep { action: ActionId::TRAVEL, cost: step.travel, target, at });
+                travel.into_iter().chain([PlannedStep {
+                    action: ActionId(project.actions.id(chosen.action)),
+                    cost: step.cost,
+                    target,
+                    at,
+                }])
+            },
+        )
+    }
+
+    pub(super) fn missing_names<'p>(&self, project: &'p Project) -> Vec<&'p str> {
+        let probes = |problem: &'p Problem| self.missing.iter().filter_map(move |&probe| problem.probes.get(probe));
+        let formulas = self.topic.problem(project).into_iter().flat_map(probes).map(|probe| &probe.formula);
+        project.keys_read(formulas).into_iter().map(|key| &**project.keys.name(key)).collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! Searches for plans, routes and cells: asking, remembering the answers, and spreading the work over ticks.
+
+mod consult;
+mod course;
+mod memory;
+mod question;
+mod ways;
+mod workshop;
+
+pub(super) use memory::{Finding, Planning, Verdict};
+pub(super) use question::{Question, Terrain, Topic};
+pub(super) use workshop::{Workshop, Workshops};

@@ -1,0 +1,78 @@
+//! How much work a tick may do, and how much it did.
+
+use serde::{Deserialize, Serialize};
+
+use super::Crowd;
+
+/// Limits on the work of one tick, and switches for telling faults apart. Budgets count work, not time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most agents that think in one tick. The others get their turn on later ticks. Unlimited by default.
+    pub thinks_per_tick: u64,
+    /// The most search expansions in one tick, for plans and routes together. 20,000 by default.
+    pub expansions_per_tick: u64,
+    /// The most of those that one agent gets. 10,000 by default.
+    pub expansions_per_agent: u64,
+    /// Whether agents sleep while nothing that they read changes. On by default; it changes no decision.
+    pub sleep: bool,
+    /// Whether to use the widest vectors that the processor has. On by default; it changes no result.
+    pub wide_vectors: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            thinks_per_tick: u64::MAX,
+            expansions_per_tick: 20_000,
+            expansions_per_agent: 10_000,
+            sleep: true,
+            wide_vectors: true,
+        }
+    }
+}
+
+/// The work of the last think, for a game's profiler.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Agents that thought.
+    pub thinks: u64,
+    /// Agents with a brain that had no reason to think, or whose detail level did not let them.
+    pub sleeps: u64,
+    /// Agents that were due but over the budget of thinks.
+    pub deferred: u64,
+    /// Searches begun, for plans, routes and cells.
+    pub searches: u64,
+    /// States and cells expanded by searches.
+    pub expansions: u64,
+}
+
+impl Crowd {
+    /// The current settings.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes the settings. A budget of 0 counts as 1, so that work always goes on.
+    pub fn configure(&mut self, settings: Settings) {
+        self.settings = Settings {
+            thinks_per_tick: settings.thinks_per_tick.max(1),
+            expansions_per_tick: settings.expansions_per_tick.max(1),
+            expansions_per_agent: settings.expansions_per_agent.max(1),
+            ..settings
+        };
+    }
+
+    /// The work of the last think.
+    pub fn counters(&self) -> Counters {
+        self.schedule.counters
+    }
+
+    /// Thinks on this pool's threads, or with `None` on the caller's alone. The results are the same either way.
+    #[cfg(feature = "rayon")]
+    pub fn set_thread_pool(&mut self, pool: Option<std::sync::Arc<rayon::ThreadPool>>) {
+        self.schedule.pool = pool;
+    }
+}

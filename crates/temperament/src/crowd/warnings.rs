@@ -1,0 +1,46 @@
+//! Faults in a project that only show while it runs. Each is reported once.
+
+use std::collections::BTreeSet;
+
+use super::Crowd;
+use crate::decide::Warning;
+use crate::source::{Diagnostics, Fault};
+
+#[derive(Debug, Default)]
+pub(super) struct Warnings {
+    seen: BTreeSet<Warning>,
+    unread: Vec<Warning>,
+}
+
+impl Warnings {
+    pub(super) fn extend(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        self.unread.extend(warnings.into_iter().filter(|warning| self.seen.insert(*warning)));
+    }
+}
+
+impl Crowd {
+    /// Takes the warnings that running has raised since the last call: a formula that was not finite, a cost that
+    /// could not be used, or tactics that keep swapping. Each place in the project is reported once.
+    pub fn take_warnings(&mut self) -> Diagnostics {
+        if self.warnings.unread.is_empty() {
+            return Diagnostics::default();
+        }
+        let sources = &self.definitions.project.sources;
+        let text = |span| sources.slice(span).trim_matches('"');
+        let faults = self.warnings.unread.drain(..).map(|warning| match warning {
+            Warning::NotFinite(span) => {
+                Fault::warning(span, format!("`{}` did not give a finite number, so it counts as 0", text(span)))
+                    .help("look for a division by zero")
+            }
+            Warning::UnusableCost(span) => Fault::warning(
+                span,
+                format!("the cost `{}` was negative or not finite, so it was left out", text(span)),
+            ),
+            Warning::Dithering(span) => {
+                Fault::warning(span, "these tactics take over from one another many times a second")
+                    .help("raise the `momentum`, or give them a `min_duration`, an `exit` or a `cooldown`")
+            }
+        });
+        Diagnostics::new(faults.collect(), sources)
+    }
+}

@@ -1,0 +1,136 @@
+//! What the engine tells the game.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Arguments;
+use crate::value::{ActionId, AgentId, EntityId, Position, TacticId, Ticket};
+
+/// Something for the game to do or to know. Within one agent's think, every stop comes before every start.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Begin this action. It ends exactly once: by the game's [`finish`](crate::Crowd::finish) or by a `Stop`.
+    #[non_exhaustive]
+    Start {
+        /// Who acts.
+        agent: AgentId,
+        /// What to do.
+        action: ActionId,
+        /// Names this run of the action.
+        ticket: Ticket,
+        /// Its arguments, target and route.
+        arguments: Arguments,
+    },
+    /// Cancel this action. Its ticket is ignored from now on.
+    #[non_exhaustive]
+    Stop {
+        /// Who acted.
+        agent: AgentId,
+        /// What to cancel.
+        action: ActionId,
+        /// The ticket of its `Start`.
+        ticket: Ticket,
+        /// Why it stops.
+        reason: StopReason,
+    },
+    /// A running action's arguments have changed.
+    #[non_exhaustive]
+    Update {
+        /// Who acts.
+        agent: AgentId,
+        /// The running action.
+        action: ActionId,
+        /// The ticket of its `Start`.
+        ticket: Ticket,
+        /// All its arguments, as they are now.
+        arguments: Arguments,
+    },
+    /// Do this `instant` action. It has already succeeded and needs no outcome.
+    #[non_exhaustive]
+    Instant {
+        /// Who acts.
+        agent: AgentId,
+        /// What to do.
+        action: ActionId,
+        /// Its arguments and target.
+        arguments: Arguments,
+    },
+    /// A tactic has begun. Nothing needs doing.
+    #[non_exhaustive]
+    Tactic {
+        /// Who chose it.
+        agent: AgentId,
+        /// The tactic.
+        tactic: TacticId,
+        /// Whom or what it is aimed at.
+        target: Option<EntityId>,
+    },
+    /// Find this route on the game's own graph, and give it to [`answer_route`](crate::Crowd::answer_route).
+    #[non_exhaustive]
+    RouteRequest {
+        /// Who asks.
+        agent: AgentId,
+        /// Where the route starts.
+        from: Position,
+        /// Where it ends.
+        to: Position,
+    },
+}
+
+impl Command {
+    /// The agent that the command is about.
+    pub fn agent(&self) -> AgentId {
+        match *self {
+            Self::Start { agent, .. }
+            | Self::Stop { agent, .. }
+            | Self::Update { agent, .. }
+            | Self::Instant { agent, .. }
+            | Self::Tactic { agent, .. }
+            | Self::RouteRequest { agent, .. } => agent,
+        }
+    }
+}
+
+/// Why the engine stopped an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StopReason {
+    /// Another branch or tactic took over, or the agent was suspended.
+    Preempted,
+    /// The condition of a tactic, a `When` or a goal ended it.
+    Exit,
+    /// It ran for too long.
+    Timeout,
+    /// The agent was removed, or the node is gone from its brain.
+    Removed,
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Preempted => "preempted",
+            Self::Exit => "exit",
+            Self::Timeout => "timeout",
+            Self::Removed => "removed",
+        })
+    }
+}
+
+/// How an action ended, as the game reports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It worked, and its `effects` are written.
+    Success,
+    /// It did not.
+    Failure,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if *self == Self::Success { "success" } else { "failure" })
+    }
+}

@@ -1,0 +1,134 @@
+//! An agent's guard history. It outlasts halts and the `Choose` that wrote it.
+
+use smallvec::SmallVec;
+
+use super::NodeIndex;
+use crate::value::{EntityId, Time, Value};
+
+/// Entries kept for particular people, of each kind. The oldest go first.
+const MAX_PERSONAL: usize = 256;
+
+/// The longest cycle of tactics that `progress` breaks.
+const MAX_CYCLE: usize = 4;
+
+/// A tactic or a guard name, and the target that it was used on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Use {
+    pub what: u32,
+    pub target: Option<EntityId>,
+}
+
+pub(crate) type Values = SmallVec<[Value; 2]>;
+
+/// What one `Choose` has run since its `progress` formulas last changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cycle {
+    pub node: NodeIndex,
+    pub values: Values,
+    pub history: SmallVec<[Use; 2 * MAX_CYCLE]>,
+    pub blocked: SmallVec<[Use; 4]>,
+}
+
+impl Cycle {
+    /// Whether this tactic is blocked, or would begin a third round of one cycle.
+    pub(crate) fn forbids(&self, tactic: Use) -> bool {
+        let begins_third_round = (1..=self.history.len() / 2).any(|length| {
+            let (first, second) = self.history[self.history.len() - 2 * length..].split_at(length);
+            first == second && first[0] == tactic
+        });
+        begins_third_round || self.blocked.contains(&tactic)
+    }
+
+    pub(crate) fn block(&mut self, tactic: Use) {
+        if !self.blocked.contains(&tactic) {
+            if self.blocked.len() == MAX_PERSONAL {
+                self.blocked.remove(0);
+            }
+            self.blocked.push(tactic);
+        }
+    }
+
+    pub(crate) fn record(&mut self, tactic: Use) {
+        if self.history.len() == 2 * MAX_CYCLE {
+            self.history.remove(0);
+        }
+        self.history.push(tactic);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger {
+    /// When each cooldown or failed roll ends.
+    pub timers: Vec<(Use, Time)>,
+    /// How often each `Limit` has been entered.
+    pub counts: Vec<(u32, u32)>,
+    /// The `again_after` values of each tactic that waits for one of them to change.
+    pub waits: Vec<(Use, Values)>,
+    /// The tactics that have run, of those that a `before` rule asks for.
+    pub ran: Vec<Use>,
+    pub cycles: Vec<Cycle>,
+    pub forced: Option<Use>,
+}
+
+impl Ledger {
+    /// Makes room for a brain's guards. Beyond a few, most are never armed together.
+    pub(crate) fn reserve(&mut self, guards: usize) {
+        let room = guards.min(8);
+        self.timers.reserve_exact(room);
+        self.counts.reserve_exact(room);
+        self.waits.reserve_exact(room);
+    }
+
+    pub(crate) fn timer(&self, guard: Use) -> Time {
+        self.timers.iter().find(|(other, _)| *other == guard).map_or(0, |(_, until)| *until)
+    }
+
+    pub(crate) fn set_timer(&mut self, guard: Use, until: Time, now: Time) {
+        self.timers.retain(|&(other, end)| other != guard && end > now);
+        self.timers.push((guard, until));
+    }
+
+    pub(crate) fn count(&self, name: u32) -> u32 {
+        self.counts.iter().find(|(other, _)| *other == name).map_or(0, |(_, count)| *count)
+    }
+
+    pub(crate) fn add_count(&mut self, name: u32) {
+        match self.counts.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, count)) => *count = count.saturating_add(1),
+            None => self.counts.push((name, 1)),
+        }
+    }
+
+    pub(crate) fn wait_for_change(&mut self, tactic: Use, values: Values) {
+        self.waits.retain(|(other, _)| *other != tactic);
+        make_room(&mut self.waits, |(other, _)| other.target.is_some());
+        self.waits.push((tactic, values));
+    }
+
+    pub(crate) fn note_run(&mut self, tactic: Use) {
+        if !self.ran.contains(&tactic) {
+            make_room(&mut self.ran, |other| other.target.is_some());
+            self.ran.push(tactic);
+        }
+    }
+
+    pub(crate) fn cycle(&self, node: NodeIndex) -> Option<&Cycle> {
+        self.cycles.iter().find(|cycle| cycle.node == node)
+    }
+
+    pub(crate) fn cycle_mut(&mut self, node: NodeIndex) -> &mut Cycle {
+        let index = self.cycles.iter().position(|cycle| cycle.node == node).unwrap_or_else(|| {
+            self.cycles.push(Cycle { node, ..Cycle::default() });
+            self.cycles.len() - 1
+        });
+        &mut self.cycles[index]
+    }
+}
+
+fn make_room<T>(entries: &mut Vec<T>, is_personal: impl Fn(&T) -> bool) {
+    if entries.iter().filter(|entry| is_personal(entry)).count() >= MAX_PERSONAL
+        && let Some(oldest) = entries.iter().position(is_personal)
+    {
+        entries.remove(oldest);
+    }
+}

@@ -1,0 +1,30 @@
+//! The tree executor, with tactics and loop guards. It reaches the rest of an agent through [`Host`].
+
+mod action;
+mod arguments;
+mod brain;
+mod choose;
+mod command;
+mod composites;
+mod decorators;
+mod executor;
+mod guards;
+mod host;
+mod leaves;
+mod ledger;
+mod plan_steps;
+mod tactic;
+
+pub(crate) use action::{Action, Body, Change, Parameter, Write};
+pub(crate) use arguments::ArgumentPool;
+pub use arguments::Arguments;
+pub(crate) use brain::{
+    Brain, Call, Choice, Choose, Column, Condition, Cooldown, Kind, Mark, Need, Node, NodeIndex, NodeInfo, PlanNode,
+};
+pub(crate) use choose::ChooseSlot;
+pub use command::{Command, Outcome, StopReason};
+pub(crate) use executor::{BrainState, Executor, Library, Scratch};
+pub(crate) use guards::{Blocker, Rules};
+pub(crate) use host::{Attention, Host, NextStep, PlanStep, Search, Warning, Way};
+pub(crate) use ledger::{Ledger, Use};
+pub(crate) use tactic::{CLOSED, Consideration, Tactic};

@@ -1,0 +1,70 @@
+//! A character: what its agents start with and how they decide.
+
+use std::sync::Arc;
+
+use super::Sheet;
+use crate::decide::{Brain, Rules};
+use crate::formula::{Formula, Interval, Watch};
+use crate::grid::StepCostFormula;
+use crate::mind::Tuning;
+use crate::source::Span;
+use crate::value::Time;
+
+/// A brain, with what the scheduler needs to know about it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    pub brain: Brain,
+    pub sheet: Sheet,
+    /// Whether it searches, reserves or shares cooldowns. Such agents think one after another.
+    pub takes_turns: bool,
+    /// How many guards it has, so that room for them is made at spawning.
+    pub guards: usize,
+    /// The most actions that it can run at once.
+    pub most_runs: usize,
+}
+
+/// A character's `step_cost`, split into what varies by cell and what varies by agent.
+#[derive(Clone, Debug)]
+pub(crate) struct StepPricing {
+    pub formula: Arc<StepCostFormula>,
+    /// The formula's per-agent constants, each with its possible range.
+    pub weights: Vec<(Formula, Interval)>,
+    pub watch: Watch,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Detail {
+    /// The time between thinks. 0 is every tick.
+    pub every: Time,
+    pub freeze_matrix: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Character {
+    /// The first value of each of an agent's columns.
+    pub columns: Vec<f32>,
+    /// For each of the project's emotions.
+    pub emotions: Vec<Tuning>,
+    /// The emotions whose rest or decay is read again at each event.
+    pub varying_emotions: Vec<u32>,
+    pub step_pricing: StepPricing,
+    /// Its brain has no nodes if the character has none.
+    pub program: Arc<Program>,
+    pub rules: Rules,
+    /// The actions that its plans may use, sorted. `None` is all of them.
+    pub actions: Option<Vec<u32>>,
+    /// Level 0, full detail, comes first.
+    pub details: Vec<Detail>,
+}
+
+impl Character {
+    pub(crate) fn note_varying_emotions(&mut self) {
+        let varying = self.emotions.iter().enumerate().filter(|(_, tuning)| tuning.varies());
+        self.varying_emotions = varying.map(|(emotion, _)| emotion as u32).collect();
+    }
+
+    pub(crate) fn detail(&self, level: u8) -> Detail {
+        self.details[usize::from(level).min(self.details.len() - 1)]
+    }
+}

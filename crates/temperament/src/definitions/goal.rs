@@ -1,0 +1,68 @@
+//! A goal, with the planning problem that reaches it, and the other things that agents search for.
+
+use crate::formula::{Expr, Formula, ValueExpr, Watch};
+use crate::plan::Domain;
+
+/// One number that a search starts from: a fact, or a part of a formula that no action changes.
+#[derive(Clone, Debug)]
+pub(crate) struct Probe {
+    pub formula: Formula,
+    /// Which of the problem's targets `target` means in it.
+    pub target: Option<u32>,
+    /// Whether only costs read it, so that a small change cannot break a plan.
+    pub only_prices: bool,
+}
+
+/// One of the domain's actions: a project's action, on one target if it has targets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub action: u32,
+    pub target: Option<u32>,
+    pub spot: Option<u32>,
+}
+
+/// One of the domain's places.
+#[derive(Clone, Debug)]
+pub(crate) struct Spot {
+    pub at: ValueExpr,
+    pub target: Option<u32>,
+}
+
+/// A key whose entities fill a run of the problem's targets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TargetList {
+    pub key: u32,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    pub domain: Domain,
+    /// The domain's facts, then its constants.
+    pub probes: Vec<Probe>,
+    pub moves: Vec<Move>,
+    pub spots: Vec<Spot>,
+    pub target_lists: Vec<TargetList>,
+    /// For each move, the facts that it changes and their new values, over the domain's slots.
+    pub effects: Vec<Vec<(usize, Formula)>>,
+    /// Whether any move can be ruled out by a missing target or place, a reservation or a guard.
+    pub has_conditional_moves: bool,
+    pub watch: Watch,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub test: Expr,
+    pub problem: Problem,
+}
+
+/// A `FindCell` node's question.
+#[derive(Clone, Debug)]
+pub(crate) struct CellQuery {
+    /// The position key that takes the answer.
+    pub into: u32,
+    pub score: Expr,
+    pub when: Option<Expr>,
+    /// The dearest route to consider.
+    pub within: Expr,
+}

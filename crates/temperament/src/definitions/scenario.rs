@@ -1,0 +1,148 @@
+//! A scenario as it was written.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::formula::{Expr, ValueExpr};
+use crate::grid::Cell;
+use crate::source::Span;
+use crate::value::{EntityId, Position, Time, Value};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub name: Arc<str>,
+    pub character: u32,
+    pub map: Option<u32>,
+    pub at: Option<Position>,
+    pub group: Option<Arc<str>>,
+}
+
+/// A person or a thing that is not an agent.
+#[derive(Clone, Debug)]
+pub(crate) struct Prop {
+    pub name: Arc<str>,
+    pub fields: Vec<(u32, Operand)>,
+}
+
+/// How the stand-in game treats an action.
+#[derive(Clone, Debug)]
+pub(crate) enum Response {
+    Runs,
+    Ends { success: bool, after: Time, value: Option<Operand> },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Operand {
+    Value(Value),
+    Formula(ValueExpr),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Subject {
+    Actor(usize),
+    Prop(EntityId),
+    World,
+}
+
+/// Actors are given by their position among the scenario's agents.
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Event {
+        actor: usize,
+        event: u32,
+        source: Option<EntityId>,
+        arguments: Vec<Operand>,
+    },
+    /// A key of an actor or of the world, or a field of a prop.
+    Set {
+        subject: Subject,
+        key: u32,
+        value: Operand,
+    },
+    Print {
+        actor: usize,
+        formulas: Vec<ValueExpr>,
+    },
+    Expect {
+        actor: usize,
+        test: Expr,
+    },
+    Doing {
+        actor: usize,
+        name: Arc<str>,
+        target: Option<EntityId>,
+        expected: bool,
+    },
+    Force {
+        actor: usize,
+        tactic: u32,
+        target: Option<EntityId>,
+    },
+    Suspend {
+        actor: usize,
+        suspended: bool,
+    },
+    Detail {
+        actor: usize,
+        level: u8,
+    },
+    Remove(EntityId),
+    SetOpen {
+        map: u32,
+        cell: Cell,
+        open: bool,
+    },
+    Respond {
+        action: u32,
+        response: Response,
+    },
+}
+
+impl Step {
+    /// The actor that the step is about.
+    pub(crate) fn actor(&self) -> Option<usize> {
+        match *self {
+            Self::Event { actor, .. }
+            | Self::Set { subject: Subject::Actor(actor), .. }
+            | Self::Print { actor, .. }
+            | Self::Expect { actor, .. }
+            | Self::Doing { actor, .. }
+            | Self::Force { actor, .. }
+            | Self::Suspend { actor, .. }
+            | Self::Detail { actor, .. } => Some(actor),
+            Self::Set { .. } | Self::Remove(_) | Self::SetOpen { .. } | Self::Respond { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cue {
+    pub time: Time,
+    pub span: Span,
+    pub step: Step,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scenario {
+    pub seed: u64,
+    pub step: Time,
+    pub length: Time,
+    /// Actors, and then props, are the entities 1, 2, 3 and so on.
+    pub actors: Vec<Actor>,
+    pub props: Vec<Prop>,
+    pub responses: BTreeMap<u32, Response>,
+    /// In the order in which they run.
+    pub script: Vec<Cue>,
+}
+
+impl Scenario {
+    pub(crate) fn entity(position: usize) -> EntityId {
+        EntityId(position as u64 + 1)
+    }
+
+    /// The names of the actors and then of the props, with their entities.
+    pub(crate) fn cast(&self) -> impl Iterator<Item = (&Arc<str>, EntityId)> {
+        let names = self.actors.iter().map(|actor| &actor.name).chain(self.props.iter().map(|prop| &prop.name));
+        names.enumerate().map(|(position, name)| (name, Self::entity(position)))
+    }
+}

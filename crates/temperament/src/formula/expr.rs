@@ -1,0 +1,95 @@
+//! A formula as a designer wrote it: with its place in the source and a summary of what it reads.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Formula, Slot};
+use crate::source::Span;
+use crate::value::ValueType;
+
+/// What `plan_cost`, `route_cost`, `distance` and `age` give where there is no answer.
+pub(crate) const FAR: f32 = 1e9;
+
+/// A summary of what something reads. An agent sleeps until something that it watches changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Watch(u64);
+
+impl Watch {
+    /// Keys share this many bits. Two keys on one bit only wake an agent that could have slept on.
+    const KEY_BITS: u32 = 48;
+
+    pub(crate) const NOTHING: Self = Self(0);
+    pub(crate) const EMOTIONS: Self = Self(1 << 48);
+    /// The age of a key.
+    pub(crate) const AGES: Self = Self(1 << 49);
+    /// Something that may change on any tick.
+    pub(crate) const CLOCK: Self = Self(1 << 50);
+    /// Which entities exist, and their fields.
+    pub(crate) const ENTITIES: Self = Self(1 << 51);
+    pub(crate) const MAPS: Self = Self(1 << 52);
+    pub(crate) const TARGET: Self = Self(1 << 54);
+    pub(crate) const ARGUMENTS: Self = Self(1 << 55);
+    /// The cell being priced or scored.
+    pub(crate) const CELL: Self = Self(1 << 56);
+    /// `plan_cost` or `route_cost`.
+    pub(crate) const SEARCH: Self = Self(1 << 57);
+
+    pub(crate) const fn key(index: u32) -> Self {
+        Self(1 << (index % Self::KEY_BITS))
+    }
+
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for Watch {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Watch {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub formula: Formula,
+    pub watch: Watch,
+    pub span: Span,
+    /// The `plan_cost` and `route_cost` slots that it reads, through named values too.
+    pub searches: Box<[Slot]>,
+}
+
+impl Expr {
+    pub(crate) fn constant(value: f32) -> Self {
+        Self { formula: Formula::constant(value), watch: Watch::NOTHING, span: Span::default(), searches: [].into() }
+    }
+}
+
+/// A formula of any type, with one [`Expr`] for each part of its value.
+#[derive(Clone, Debug)]
+pub(crate) struct ValueExpr {
+    pub value_type: ValueType,
+    pub parts: Vec<Expr>,
+}
+
+impl ValueExpr {
+    pub(crate) fn watch(&self) -> Watch {
+        self.parts.iter().fold(Watch::NOTHING, |watch, part| watch | part.watch)
+    }
+}

@@ -1,0 +1,126 @@
+//! Running the steps of a script.
+
+use super::{Happening, Playback, What};
+use crate::definitions::{Cue, Error, Operand, Project, Step, Subject};
+use crate::formula::{Expr, ValueExpr};
+use crate::value::{ActionId, AgentId, EntityId, EventId, FieldId, KeyId, MapId, TacticId, Value, ValueType};
+
+impl Playback {
+    pub(super) fn resolve(&mut self, agent: Option<AgentId>, operand: &Operand) -> Result<Value, Error> {
+        match (operand, agent) {
+            (Operand::Value(value), _) => Ok(value.clone()),
+            (Operand::Formula(formula), Some(agent)) => self.crowd.evaluate(agent, formula),
+            (Operand::Formula(formula), None) => Ok(self.crowd.evaluate_alone(formula)),
+        }
+    }
+
+    pub(super) fn run_cue(&mut self, position: usize, cue: &Cue, happenings: &mut Vec<Happening>) {
+        let definitions = self.crowd.definitions().clone();
+        let project = &definitions.project;
+        let actor = cue.step.actor().map(|actor| &project.scenarios[self.scenario].actors[actor].name);
+        let agent = actor
+            .map(|actor| self.agents().find(|(name, _)| *name == &**actor).map(|(_, agent)| agent).unwrap_or_default());
+        let what = self.run_step(project, position, cue, agent.unwrap_or_default()).unwrap_or_else(|error| {
+            What::Expectation {
+                met: false,
+                message: format!("this step could not be run: {error}"),
+                location: project.sources.locate(cue.span),
+            }
+        });
+        self.note(agent, what, happenings);
+    }
+
+    fn run_step(&mut self, project: &Project, position: usize, cue: &Cue, agent: AgentId) -> Result<What, Error> {
+        let expectation =
+            |(met, message)| What::Expectation { met, message, location: project.sources.locate(cue.span) };
+        match &cue.step {
+            Step::Event { event, source, arguments, .. } => {
+                let arguments = arguments
+                    .iter()
+                    .map(|operand| self.resolve(Some(agent), operand))
+                    .collect::<Result<Vec<_>, _>>()?;
+                let event = EventId(project.events.id(*event));
+                self.crowd.notify_from(agent, event, *source, &arguments)?;
+                return Ok(What::Event { event, source: *source });
+            }
+            Step::Print { formulas, .. } => {
+                let print = |formula: &ValueExpr| {
+                    Ok((project.text_of(&formula.parts[0]), self.crowd.evaluate(agent, formula)?))
+                };
+                return Ok(What::Values(formulas.iter().map(print).collect::<Result<_, Error>>()?));
+            }
+            Step::Expect { test, .. } => return self.expect(project, agent, test).map(expectation),
+            Step::Doing { name, target, expected, .. } => {
+                return self.expect_doing(agent, name, *target, *expected).map(expectation);
+            }
+            Step::Set { subject, key, value } => {
+                let value = self.resolve(matches!(subject, Subject::Actor(_)).then_some(agent), value)?;
+                match *subject {
+                    Subject::Actor(_) => self.crowd.set(agent, KeyId(project.keys.id(*key)), value)?,
+                    Subject::World => self.crowd.set_world(KeyId(project.keys.id(*key)), value)?,
+                    Subject::Prop(entity) => self.crowd.set_field(entity, FieldId(project.fields.id(*key)), value)?,
+                }
+            }
+            Step::Force { tactic, target, .. } => {
+                self.crowd.force_tactic(agent, TacticId(project.tactics.id(*tactic)), *target)?
+            }
+            Step::Suspend { suspended, .. } => self.crowd.set_suspended(agent, *suspended)?,
+            Step::Detail { level, .. } => self.crowd.set_detail(agent, *level)?,
+            Step::Remove(entity) => {
+                self.crowd.agent_of(*entity).map(|agent| self.crowd.remove(agent)).transpose()?;
+                self.crowd.remove_entity(*entity)?;
+            }
+            Step::SetOpen { map, cell, open } => self.crowd.set_open(MapId(project.maps.id(*map)), *cell, *open)?,
+            Step::Respond { action, .. } => {
+                _ = self.stage.responses.insert(ActionId(project.actions.id(*action)), position)
+            }
+        }
+        Ok(What::Step { text: project.sources.slice(cue.span).split_whitespace().collect::<Vec<_>>().join(" ") })
+    }
+
+    fn expect(&mut self, project: &Project, agent: AgentId, test: &Expr) -> Result<(bool, String), Error> {
+        let formula = ValueExpr { value_type: ValueType::Bool, parts: vec![test.clone()] };
+        let text = project.text_of(test);
+        if self.crowd.evaluate(agent, &formula)? == Value::Bool(true) {
+            return Ok((true, format!("expected {text}")));
+        }
+        let mut found = Vec::new();
+        for key in project.keys_read([&test.formula]) {
+            let value = self.crowd.get(agent, KeyId(project.keys.id(key)))?;
+            let value = value.as_entity().map_or_else(|| value.to_string(), |entity| self.name_of(entity));
+            found.push(format!("{} is {value}", project.keys.name(key)));
+        }
+        let found = if found.is_empty() { "it does not hold".to_owned() } else { found.join(" and ") };
+        Ok((false, format!("expected {text}, but {found}")))
+    }
+
+    fn expect_doing(
+        &self,
+        agent: AgentId,
+        name: &str,
+        target: Option<EntityId>,
+        expected: bool,
+    ) -> Result<(bool, String), Error> {
+        let definitions = self.crowd.definitions();
+        let tactics =
+            self.crowd.running_tactics(agent)?.map(|(tactic, target)| (definitions.tactic_name(tactic), target));
+        let actions = self
+            .crowd
+            .running_actions(agent)?
+            .map(|running| (definitions.action_name(running.action), running.arguments.target()));
+        let doing: Vec<(&str, Option<EntityId>)> =
+            tactics.chain(actions).filter_map(|(name, target)| Some((name?, target))).collect();
+        let describe = |(name, target): (&str, Option<EntityId>)| match target {
+            Some(target) => format!("{name} [{}]", self.name_of(target)),
+            None => name.to_owned(),
+        };
+        let met = expected == doing.iter().any(|&(other, aim)| other == name && (target.is_none() || aim == target));
+        let wish = format!("expected {}to be doing {}", if expected { "" } else { "not " }, describe((name, target)));
+        let found = if doing.is_empty() {
+            "nothing".to_owned()
+        } else {
+            doing.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+        };
+        Ok((met, if met { wish } else { format!("{wish}, but is doing {found}") }))
+    }
+}

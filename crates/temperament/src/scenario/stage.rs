@@ -1,0 +1,120 @@
+//! The stand-in game's side of actions: timing them, and walking agents along their routes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Happening, Playback, What};
+use crate::decide::{Command, Outcome};
+use crate::definitions::{Response, Scenario, Step};
+use crate::value::time::{self, NEVER, SECOND};
+use crate::value::{ActionId, AgentId, Position, Ticket, Time};
+
+/// Cells a second.
+const WALKING_SPEED: f64 = 4.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Performance {
+    ticket: Ticket,
+    action: ActionId,
+    started: Time,
+    ends: Time,
+    outcome: Outcome,
+    /// The script step that set how it ends, if that was not the scenario's `actions`.
+    cue: Option<usize>,
+    route: Vec<Position>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Stage {
+    pub last_tick: Option<Time>,
+    pub agents: Vec<(Arc<str>, AgentId)>,
+    /// In the order of their starts.
+    performances: Vec<Performance>,
+    /// For each action whose response the script has changed, that step's position.
+    pub responses: BTreeMap<ActionId, usize>,
+}
+
+impl Performance {
+    /// The last point of the route that the agent has reached.
+    fn reached(&self, now: Time) -> Option<Position> {
+        let mut left = time::seconds(now - self.started) * WALKING_SPEED + 1e-6;
+        let steps = self.route.windows(2).take_while(|step| {
+            left -= f64::from(step[0].distance(step[1]));
+            left >= 0.0
+        });
+        steps.last().map(|step| step[1])
+    }
+}
+
+impl Playback {
+    pub(super) fn note(&self, agent: Option<AgentId>, what: What, happenings: &mut Vec<Happening>) {
+        happenings.push(Happening { time: self.crowd.now(), agent, what });
+    }
+
+    fn response<'s>(&self, scenario: &'s Scenario, action: ActionId, cue: Option<usize>) -> Option<&'s Response> {
+        match cue.and_then(|cue| scenario.script.get(cue)).map(|cue| &cue.step) {
+            Some(Step::Respond { response, .. }) => Some(response),
+            _ => scenario.responses.get(&self.crowd.definitions().project.actions.find_id(action.0)?),
+        }
+    }
+
+    pub(super) fn report_outcomes(&mut self, scenario: &Scenario, happenings: &mut Vec<Happening>) {
+        let now = time::from_duration(self.crowd.now());
+        let mut performances = std::mem::take(&mut self.stage.performances);
+        for performance in &performances {
+            if let Some(position) = performance.reached(now) {
+                self.crowd.set_position(performance.ticket.agent(), position).ok();
+            }
+        }
+        let mut ended: Vec<Performance> = performances.extract_if(.., |performance| performance.ends <= now).collect();
+        ended.sort_by_key(|performance| performance.ticket.agent());
+        for Performance { ticket, action, outcome, cue, .. } in ended {
+            let value = match self.response(scenario, action, cue) {
+                Some(Response::Ends { value: Some(value), .. }) => self.resolve(Some(ticket.agent()), value).ok(),
+                _ => None,
+            };
+            if value.is_none_or(|value| self.crowd.finish_with(ticket, outcome, value).is_err()) {
+                self.crowd.finish(ticket, outcome);
+            }
+            self.note(Some(ticket.agent()), What::Finish { action, outcome }, happenings);
+        }
+        self.stage.performances = performances;
+    }
+
+    pub(super) fn carry_out_commands(&mut self, scenario: &Scenario, happenings: &mut Vec<Happening>) {
+        let (mut commands, now) = (Vec::new(), time::from_duration(self.crowd.now()));
+        self.crowd.take_commands(&mut commands);
+        for command in commands {
+            match &command {
+                Command::Start { action, ticket, arguments, .. } => {
+                    let (cue, route) = (self.stage.responses.get(action).copied(), arguments.route().to_vec());
+                    let length: f64 = route.windows(2).map(|step| f64::from(step[0].distance(step[1]))).sum();
+                    let (outcome, duration) = match self.response(scenario, *action, cue) {
+                        Some(Response::Runs) => (Outcome::Success, NEVER),
+                        Some(Response::Ends { success: true, after, .. }) => (Outcome::Success, *after),
+                        Some(Response::Ends { after, .. }) => (Outcome::Failure, *after),
+                        None if route.is_empty() => (Outcome::Success, SECOND),
+                        None => (Outcome::Success, time::from_seconds(length / WALKING_SPEED)),
+                    };
+                    let ends = now.saturating_add(duration);
+                    self.stage.performances.push(Performance {
+                        ticket: *ticket,
+                        action: *action,
+                        started: now,
+                        ends,
+                        outcome,
+                        cue,
+                        route,
+                    });
+                }
+                Command::Stop { ticket, .. } => {
+                    self.stage.performances.retain(|performance| performance.ticket != *ticket)
+                }
+                _ => {}
+            }
+            self.note(Some(command.agent()), What::Command(command), happenings);
+        }
+    }
+}

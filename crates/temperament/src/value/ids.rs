@@ -1,0 +1,150 @@
+//! Typed ids.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+/// 64-bit FNV-1a. Ids are stored by games, so this can never change.
+pub(crate) const fn name_hash(name: &str) -> u64 {
+    let bytes = name.as_bytes();
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut index = 0;
+    while index < bytes.len() {
+        hash = (hash ^ bytes[index] as u64).wrapping_mul(0x0100_0000_01b3);
+        index += 1;
+    }
+    hash
+}
+
+/// A map keyed by an id's bits, which need one multiplication to spread them and no more.
+pub(crate) type IdMap<T> = HashMap<u64, T, BuildHasherDefault<IdHasher>>;
+
+#[derive(Default)]
+pub(crate) struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(self.0 ^ u64::from(byte)));
+    }
+
+    #[inline]
+    fn write_u64(&mut self, bits: u64) {
+        self.0 = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+macro_rules! name_ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        ///
+        /// The id depends on the name alone, so it stays valid across reloads, saves and releases.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub(crate) u64);
+
+        impl $name {
+            /// The id of this name, without checking that it is defined. As a constant it can stand in a `match`.
+            pub const fn named(name: &str) -> Self {
+                Self(name_hash(name))
+            }
+
+            /// The id as a number, for bindings to other languages.
+            pub const fn to_bits(self) -> u64 {
+                self.0
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) gave this number for.
+            pub const fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
+        }
+    )*};
+}
+
+name_ids! {
+    /// An action.
+    ActionId,
+    /// A character: the definition that agents are spawned from.
+    CharacterId,
+    /// An event.
+    EventId,
+    /// A field of the people and things in the world.
+    FieldId,
+    /// A goal.
+    GoalId,
+    /// A group of agents. Groups need no definition: one exists once it is used.
+    GroupId,
+    /// Anything that a formula reads by name: a trait, an emotion, a matrix row, a value or a blackboard key.
+    KeyId,
+    /// A map.
+    MapId,
+    /// A tactic.
+    TacticId,
+}
+
+impl ActionId {
+    /// The built-in action that carries a route.
+    pub const TRAVEL: Self = Self::named("travel");
+}
+
+impl FieldId {
+    /// Where an entity is.
+    pub const POSITION: Self = Self::named("position");
+}
+
+impl GroupId {
+    /// The group of every agent that has joined no other.
+    pub const DEFAULT: Self = Self::named("");
+}
+
+/// The game's own stable id for a person or a thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct EntityId(pub u64);
+
+slotmap::new_key_type! {
+    /// One agent in one crowd. Once the agent is removed, its id gives an error and is not used again.
+    pub struct AgentId;
+}
+
+impl AgentId {
+    /// The id as a number, for bindings to other languages. Never 0.
+    pub fn to_bits(self) -> u64 {
+        slotmap::Key::data(&self).as_ffi()
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave this number for.
+    pub fn from_bits(bits: u64) -> Self {
+        slotmap::KeyData::from_ffi(bits).into()
+    }
+}
+
+/// One run of one action. The game hands it back with the outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ticket {
+    agent: AgentId,
+    serial: u32,
+}
+
+impl Ticket {
+    /// Puts a ticket together again, for bindings to other languages.
+    pub fn from_parts(agent: AgentId, serial: u32) -> Self {
+        Self { agent, serial }
+    }
+
+    /// The agent that runs the action.
+    pub fn agent(self) -> AgentId {
+        self.agent
+    }
+
+    /// Counts the actions that this agent has started.
+    pub fn serial(self) -> u32 {
+        self.serial
+    }
+}
