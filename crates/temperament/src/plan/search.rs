@@ -10,9 +10,12 @@ use super::store::{NO_ACTION, Node, Store};
 use super::table::Rates;
 use super::{Domain, Progress, Query, Step};
 
-/// Expansions after which a search turns to the guide: without a table, and with one.
-const PATIENCE: u64 = 256;
-const PREPARED_PATIENCE: u64 = 4096;
+/// Stored states at which a search turns to the guide: without a table, and with one.
+const PATIENCE: usize = 256;
+const PREPARED_PATIENCE: usize = 2048;
+
+/// An expansion is charged once more for each time that it tries this many actions.
+const TRIES_PER_EXPANSION: u64 = 32;
 
 /// Reusable scratch for one search at a time. Nothing that an earlier search left in it affects a later one.
 #[derive(Debug, Default)]
@@ -28,7 +31,7 @@ pub(crate) struct Search {
     next: Vec<u64>,
     weight: f32,
     rates: Rates,
-    patience: u64,
+    patience: usize,
     is_guided: bool,
     expanded: u64,
     /// Expansions' worth of work that is done, but that no budget has paid for yet.
@@ -145,7 +148,7 @@ impl Search {
             if self.store.is_full(width) {
                 return Progress::OutOfMemory;
             }
-            if self.expanded == self.patience && !self.is_guided {
+            if !self.is_guided && self.store.nodes.len() > self.patience {
                 self.turn_to_guide(domain);
                 continue;
             }
@@ -205,9 +208,11 @@ impl Search {
         self.store.nodes[parent].is_expanded = true;
         let from = self.store.nodes[parent];
         let first_word = self.state[0];
+        let mut tries = domain.sieves.len() as u64;
         for (block, sieve) in domain.sieves.iter().enumerate() {
             let likely = if PLAIN { sieve.useful(first_word) } else { sieve.likely(&self.state) };
             for index in ones(likely & self.prices.open[block]).map(|lane| 64 * block + lane) {
+                tries += 1;
                 let action = &domain.actions[index];
                 let plain_next = [action.sets.first.written_to(first_word)];
                 let step_cost = if PLAIN {
@@ -256,6 +261,7 @@ impl Search {
                 self.enqueue(stored, &node);
             }
         }
+        self.owed += tries / TRIES_PER_EXPANSION;
     }
 
     /// Takes an action from `self.state` to `self.next`, and returns the cost with travel, if it can be taken.

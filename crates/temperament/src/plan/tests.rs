@@ -142,7 +142,7 @@ fn plans_are_as_cheap_as_dijkstras() {
             search.begin(&domain, &query);
             let progress = search.resume(&domain, u64::MAX);
             let whole = (progress, search.expanded(), search.steps().to_vec());
-            long_searches += usize::from(search.expanded() > 256);
+            long_searches += usize::from(search.expanded() > 200);
             if let Some(cheapest) = cheapest {
                 let (cost, steps) = (search.cost(), whole.2.iter().map(|step| step.action).collect::<Vec<_>>());
                 assert!(f64::from(cost) <= cheapest * f64::from(query.weight) + 1e-4, "seed {seed}, round {round}");
