@@ -26,6 +26,11 @@ impl Queue {
     }
 
     #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.0.clear();
     }

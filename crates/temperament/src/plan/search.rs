@@ -14,6 +14,9 @@ use super::{Domain, Progress, Query, Step};
 const PATIENCE: usize = 256;
 const PREPARED_PATIENCE: usize = 2048;
 
+/// While no more nodes than this wait, the search is as good as straight, and the guide would only slow it.
+const NARROW: usize = 16;
+
 /// An expansion is charged once more for each time that it tries this many actions.
 const TRIES_PER_EXPANSION: u64 = 32;
 
@@ -148,7 +151,7 @@ impl Search {
             if self.store.is_full(width) {
                 return Progress::OutOfMemory;
             }
-            if !self.is_guided && self.store.nodes.len() > self.patience {
+            if !self.is_guided && self.store.nodes.len() > self.patience && self.queue.len() > NARROW {
                 self.turn_to_guide(domain);
                 continue;
             }
