@@ -115,7 +115,7 @@ fn split(formula: &Formula, through_or: bool) -> Vec<Formula> {
         match ops[end] {
             Op::Unary(Unary::Not) => pending.push((end - 1, !negated)),
             // A named condition is inlined under this, and a condition is always finite.
-            Op::Unary(Unary::Finite) if is_logical(ops[end - 1]) => pending.push((end - 1, negated)),
+            Op::Unary(Unary::Finite) if ops[end - 1].gives_condition() => pending.push((end - 1, negated)),
             Op::Binary(join @ (Binary::And | Binary::Or)) if through_or || (join == Binary::Or) == negated => {
                 pending.extend([(end - 1, negated), (starts[end - 1] - 1, negated)]);
             }
@@ -154,10 +154,6 @@ fn starts(ops: &[Op]) -> Vec<usize> {
         starts.push((0..op.operands()).fold(end, |start, _| starts[start - 1]));
     }
     starts
-}
-
-fn is_logical(op: Op) -> bool {
-    matches!(op, Op::Unary(Unary::Not) | Op::Binary(Binary::And | Binary::Or))
 }
 
 fn assemble(ops: &[Op]) -> Formula {

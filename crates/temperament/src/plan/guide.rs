@@ -2,8 +2,8 @@
 
 use super::Domain;
 use super::landmarks::{Landmarks, Shelf};
+use super::market::Market;
 use super::prices::Prices;
-use super::stocks::Market;
 use super::store::{NO_ACTION, Node};
 
 /// Following this many links in the search for landmarks is charged as one expansion.
@@ -22,7 +22,7 @@ impl Guide {
         self.landmarks.begin(domain, prices, prices.costs.iter().copied());
         self.market.open(domain, &prices.costs, &prices.values);
         // The two estimates share each action's cost, so the stocks take part only where they tell more.
-        let shortfall = self.shortfall(domain, start);
+        let shortfall = self.market.shortfall(domain, start);
         if shortfall > 0.0 {
             self.landmarks.recall(Shelf::NONE, [NO_ACTION; 2]);
             if self.landmarks.complete(domain, start, &prices.values, shortfall).0 <= shortfall {
@@ -51,7 +51,7 @@ impl Guide {
             self.landmarks.recall(landmarks, [NO_ACTION; 2])
         };
         if !has_all_landmarks {
-            let shortfall = self.shortfall(domain, state);
+            let shortfall = self.market.shortfall(domain, state);
             let enough = if is_first_visit { enough - shortfall - self.sum } else { f32::INFINITY };
             let (more, is_all) = self.landmarks.complete(domain, state, values, enough);
             self.sum += more;
@@ -63,20 +63,16 @@ impl Guide {
 
     /// A lower bound for `next`, which an action leads to from `state`, the one that was assessed last.
     #[inline]
-    pub(super) fn estimate_after(&self, domain: &Domain, state: &[u64], action: usize, next: &[u64]) -> f32 {
+    pub(super) fn estimate_after(&mut self, domain: &Domain, state: &[u64], action: usize, next: &[u64]) -> f32 {
         let journey = domain.actions[action].place.filter(|&place| place != domain.layout.position(state));
         let held_by_journey = journey.map_or(0.0, |place| self.landmarks.held(domain.actions.len() + place));
-        self.sum - self.landmarks.held(action) - held_by_journey + self.shortfall(domain, next)
+        self.sum - self.landmarks.held(action) - held_by_journey + self.market.shortfall(domain, next)
     }
 
     /// The expansions to charge for the work since the last call, besides the one that is under way.
     pub(super) fn take_charge(&mut self) -> u64 {
-        (std::mem::take(&mut self.landmarks.work) / WORK_PER_EXPANSION).saturating_sub(1) as u64
-    }
-
-    #[inline]
-    fn shortfall(&self, domain: &Domain, state: &[u64]) -> f32 {
-        self.market.shortfall(&domain.stocks, &domain.layout, state)
+        let work = std::mem::take(&mut self.landmarks.work) + std::mem::take(&mut self.market.work);
+        (work / WORK_PER_EXPANSION).saturating_sub(1) as u64
     }
 }
 

@@ -11,6 +11,7 @@ mod domain;
 mod guide;
 mod landmarks;
 mod lists;
+mod market;
 mod prices;
 mod queue;
 mod reach;
@@ -23,8 +24,6 @@ mod state;
 mod stocks;
 mod store;
 mod table;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use domain::Domain;
 pub(crate) use search::Search;

@@ -1,49 +1,41 @@
-//! An estimate for goals that need much of something, which landmarks cannot see.
+//! The facts that can be counted, and what each action adds to them and takes from them.
 //!
-//! A stock is a true-or-false fact, or a number that actions only add to and take from. Each stock gets a price per
-//! unit such that no action gains more in worth than it costs. The worth of what the goal still lacks is then a lower
-//! bound, and it follows chains: a house is worth its planks, and a plank its wood.
+//! A stock is a true-or-false fact, or a number that actions only add to and take from.
 
 use super::condition::{Condition, Literal, fact_against_constant};
 use super::domain::Action;
 use super::lists::Lists;
-use super::state::Layout;
-use super::{Domain, DomainSpec, FactKind};
+use super::{DomainSpec, FactKind};
 use crate::formula::{Binary, Formula, Unary};
-
-/// Whole numbers up to this are exact.
-const EXACT: f32 = 16_777_216.0;
-
-/// Passes over the stocks to raise their prices. Prices are sound after any number of them.
-const ROUNDS: usize = 4;
 
 /// A fact, counted in the direction in which the goal wants it to go.
 #[derive(Clone, Debug)]
-struct Stock {
-    fact: usize,
-    sign: f32,
+pub(super) struct Stock {
+    pub fact: usize,
+    pub sign: f32,
     /// The least that the goal accepts.
-    wanted: Option<Formula>,
+    pub wanted: Option<Formula>,
 }
 
 /// What one action does to one stock.
 #[derive(Clone, Debug)]
-struct Change {
-    action: usize,
-    stock: usize,
+pub(super) struct Change {
+    pub action: usize,
+    pub stock: usize,
     /// The most that it adds.
-    gain: Formula,
+    pub gain: Formula,
     /// The least that the action needs in stock.
-    needed: Option<Formula>,
+    pub needed: Option<Formula>,
 }
 
 /// The stocks of a domain; none unless a number is among them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stocks {
     /// Farthest from the goal first.
-    stocks: Vec<Stock>,
-    changes: Vec<Change>,
-    changes_by_stock: Lists,
+    pub stocks: Vec<Stock>,
+    pub changes: Vec<Change>,
+    pub changes_by_stock: Lists,
+    pub changes_by_action: Lists,
 }
 
 impl Stocks {
@@ -79,8 +71,10 @@ impl Stocks {
                 changes.push(Change { action: index, stock, gain, needed });
             }
         }
-        let pairs = (0..).zip(&changes).map(|(index, change)| (change.stock as u32, index));
-        Self { changes_by_stock: Lists::new(stocks.len(), pairs), stocks, changes }
+        let by = |count, key: fn(&Change) -> usize| Lists::new(count, changes.iter().map(|it| key(it) as u32).zip(0..));
+        let (changes_by_stock, changes_by_action) =
+            (by(stocks.len(), |it| it.stock), by(actions.len(), |it| it.action));
+        Self { stocks, changes, changes_by_stock, changes_by_action }
     }
 }
 
@@ -108,99 +102,4 @@ fn least(spec: &DomainSpec, condition: &Condition, fact: usize, sign: f32) -> Op
         (Binary::Less | Binary::LessOrEqual, bound) if sign < 0.0 => Some(signed(bound, sign)),
         _ => None,
     })
-}
-
-/// The stocks as one query prices them.
-#[derive(Debug, Default)]
-pub(super) struct Market {
-    /// By change.
-    gains: Vec<f64>,
-    /// By stock: the least that is there when the goal holds, if it is worth pricing, and the price.
-    floors: Vec<Option<f64>>,
-    prices: Vec<f64>,
-    /// By action: its cost less the worth that it gains.
-    margins: Vec<f64>,
-}
-
-impl Market {
-    /// Forgets the prices, so that every shortfall is 0.
-    pub(super) fn close(&mut self) {
-        self.prices.clear();
-    }
-
-    /// Prices the stocks, given the cost of each action. `values` holds the start.
-    pub(super) fn open(&mut self, domain: &Domain, costs: &[f32], values: &[f32]) {
-        let Stocks { stocks, changes, changes_by_stock } = &domain.stocks;
-        self.margins.clear();
-        self.margins.extend(costs.iter().map(|&cost| f64::from(cost)));
-        self.gains.clear();
-        self.gains.resize(changes.len(), 0.0);
-        self.prices.clear();
-        self.prices.resize(stocks.len(), 0.0);
-        self.floors.clear();
-        for stock in 0..stocks.len() {
-            let floor = self.survey(domain, stock, costs, values);
-            self.floors.push(floor);
-        }
-        for stock in (0..ROUNDS).flat_map(|_| 0..stocks.len()).filter(|&stock| self.floors[stock].is_some()) {
-            let gains =
-                changes_by_stock.get(stock).iter().map(|&it| (changes[it as usize].action, self.gains[it as usize]));
-            let room = gains.clone().filter(|&(_, gain)| gain > 0.0).map(|(action, gain)| self.margins[action] / gain);
-            let rise = room.fold(f64::INFINITY, f64::min);
-            if rise.is_finite() && rise > 0.0 {
-                self.prices[stock] += rise;
-                gains.for_each(|(action, gain)| self.margins[action] -= rise * gain);
-            }
-        }
-    }
-
-    /// Works out the gains of a stock, and returns its floor.
-    fn survey(&mut self, domain: &Domain, index: usize, costs: &[f32], values: &[f32]) -> Option<f64> {
-        let stock = &domain.stocks.stocks[index];
-        let value = |formula: &Formula| formula.evaluate(|slot| values[slot.index()]);
-        let (start, wanted) = (stock.sign * values[stock.fact], stock.wanted.as_ref().map(value));
-        let size = start.abs() + wanted.map_or(0.0, f32::abs);
-        let mut is_sound = size <= EXACT;
-        let mut lowest: Option<f32> = None;
-        for &position in domain.stocks.changes_by_stock.get(index) {
-            let change = &domain.stocks.changes[position as usize];
-            if costs[change.action].is_infinite() {
-                continue;
-            }
-            let gain = value(&change.gain);
-            let needed = change.needed.as_ref().map(value).filter(|needed| !needed.is_nan());
-            is_sound &= gain.abs() <= EXACT;
-            // A sum of fractions may round upwards.
-            let rounding =
-                if gain.fract() == 0.0 { 0.0 } else { f32::EPSILON * size.max(needed.map_or(0.0, f32::abs)) };
-            self.gains[position as usize] = f64::from(gain) + f64::from(rounding);
-            if gain < 0.0 {
-                lowest = Some(lowest.unwrap_or(start).min(needed.map_or(f32::NEG_INFINITY, |needed| needed + gain)));
-            }
-        }
-        // A stock that the goal does not want and that nothing uses up could only lower the estimate.
-        wanted.or(lowest).filter(|floor| is_sound && floor.is_finite()).map(f64::from)
-    }
-
-    /// A lower bound on the share of the remaining cost that [`Self::spare`] leaves out.
-    #[inline]
-    pub(super) fn shortfall(&self, stocks: &Stocks, layout: &Layout, state: &[u64]) -> f32 {
-        let mut worth = 0.0;
-        for ((stock, floor), &price) in stocks.stocks.iter().zip(&self.floors).zip(&self.prices) {
-            if let Some(floor) = floor.filter(|_| price > 0.0) {
-                worth += price * (floor - f64::from(stock.sign * layout.read(stock.fact, state, &[])));
-            }
-        }
-        if worth > 0.0 { worth as f32 } else { 0.0 }
-    }
-
-    /// The part of an action's cost that the prices do not account for, and that another estimate may add.
-    pub(super) fn spare(&self, action: usize, cost: f32) -> f32 {
-        match self.margins[action] as f32 {
-            margin if margin >= cost => cost,
-            // What is left by rounding would only make for worthless landmarks.
-            margin if margin > cost * f32::EPSILON => margin,
-            _ => 0.0,
-        }
-    }
 }
