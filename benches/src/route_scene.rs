@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
 use temperament::{Cell, Grid, RouteOutcome, RouteSearch, StepCost};
+
+use crate::dice::Dice;
 
 /// The side of the maps on which libraries are compared. Generated maps of other sizes have the same density.
 pub const STANDARD_SIDE: u16 = 512;
@@ -121,22 +121,6 @@ impl Scene {
 /// How many things a map of this side holds, if one of the standard size holds `count`.
 fn scaled(count: usize, side: usize) -> usize {
     (count * side * side).div_ceil(usize::from(STANDARD_SIDE).pow(2))
-}
-
-struct Dice(Pcg32);
-
-impl Dice {
-    fn new(seed: u64) -> Self {
-        Self(Pcg32::new(seed, 0))
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        self.0.next_u32() as usize % count
-    }
-
-    fn unit(&mut self) -> f32 {
-        self.0.next_u32() as f32 / u32::MAX as f32
-    }
 }
 
 struct Terrain {
