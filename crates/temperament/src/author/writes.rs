@@ -17,7 +17,8 @@ impl<'a> Compiler<'a> {
             Some(text) => match self.read_binding(&Name { text: text.to_owned(), span: name.span }, context)?.meaning {
                 Meaning::Key(Owner::Agent | Owner::Group | Owner::World, key) => key,
                 _ => {
-                    return self.error(name.span, format!("`{}` must be given the name of a blackboard key", name.text));
+                    return self
+                        .error(name.span, format!("`{}` must be given the name of a blackboard key", name.text));
                 }
             },
         };

@@ -263,8 +263,9 @@ impl Host for Thinker<'_> {
         self.note_arrival(node);
     }
 
-    fn step_succeeded(&mut self, node: NodeIndex) {
+    fn step_succeeded(&mut self, node: NodeIndex) -> bool {
         self.advance_course(node);
+        self.desk.writes.last().is_none_or(|write| write.order != self.profile().order)
     }
 
     fn step_failed(&mut self, node: NodeIndex, plan: &PlanNode) {

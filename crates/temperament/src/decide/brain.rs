@@ -97,6 +97,8 @@ pub(crate) struct Choose {
     /// Draws by score among the tactics that reach this share of the best.
     pub among: Option<Expr>,
     pub progress: Vec<ValueExpr>,
+    /// The node that its `progress` history is kept under: its own, or in a twin, the original's.
+    pub history: NodeIndex,
     /// What the formulas that have columns read.
     pub watch: Watch,
     /// Whether it has the slots for a target and for timers.

@@ -69,7 +69,7 @@ impl<'a, H: Host> Executor<'a, H> {
     fn choose(&mut self, node: NodeIndex, choose: &'a Choose, outer: Option<EntityId>) -> Status {
         self.host.attention().watch |= choose.watch;
         if !choose.progress.is_empty() {
-            self.note_progress(node, &choose.progress);
+            self.note_progress(choose.history, &choose.progress);
         }
         let running = self.marks[node].child_of(node);
         let current = self.current(node, choose);
@@ -211,8 +211,8 @@ impl<'a, H: Host> Executor<'a, H> {
         while status.is_none() && self.scratch.challengers.len() > first {
             let challenger = self.take_best(choose, first, outer);
             let used = Use { what: choose.choices[challenger.choice].tactic, target: challenger.target };
-            if !choose.progress.is_empty() && self.host.ledger_mut().cycle_mut(node).forbids(used) {
-                self.host.ledger_mut().cycle_mut(node).block(used);
+            if !choose.progress.is_empty() && self.host.ledger_mut().cycle_mut(choose.history).forbids(used) {
+                self.host.ledger_mut().cycle_mut(choose.history).block(used);
             } else {
                 status = self.attempt(node, choose, challenger, current, outer);
             }
@@ -315,7 +315,7 @@ impl<'a, H: Host> Executor<'a, H> {
             tactic.cooldown.iter().for_each(|cooldown| self.claim_cooldown(cooldown));
         }
         if !choose.progress.is_empty() {
-            self.host.ledger_mut().cycle_mut(node).record(begun.used());
+            self.host.ledger_mut().cycle_mut(choose.history).record(begun.used());
         }
         self.stay_awake();
         Some(self.follow(node, begun, status))

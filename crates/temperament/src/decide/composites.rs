@@ -30,7 +30,8 @@ impl<H: Host> Executor<'_, H> {
     pub(super) fn tick_with_memory(&mut self, node: NodeIndex) -> Status {
         // The place is kept as a distance from the first child.
         let place = *self.slot(node, 0);
-        let (status, child) = self.tick_from(node, node + 1 + place as usize, Status::Success);
+        let first = self.marks[node].child_of(node).unwrap_or(node + 1 + place as usize);
+        let (status, child) = self.tick_from(node, first, Status::Success);
         *self.slot(node, 0) = if status == Status::Success { 0 } else { (child - node - 1) as u64 };
         if *self.slot(node, 0) != place {
             self.stay_awake();

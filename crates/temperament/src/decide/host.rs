@@ -99,7 +99,8 @@ pub(crate) trait Host {
     /// The step being taken, with its place as it is now. `None` if it must be given up for a new plan.
     fn current_step(&mut self, node: NodeIndex, travelling: bool) -> Option<PlanStep>;
     fn arrived(&mut self, node: NodeIndex);
-    fn step_succeeded(&mut self, node: NodeIndex);
+    /// Gives false while a write to a shared blackboard waits for the end of the tick.
+    fn step_succeeded(&mut self, node: NodeIndex) -> bool;
     fn step_failed(&mut self, node: NodeIndex, plan: &PlanNode);
 
     fn find_way(&mut self, node: NodeIndex, to: Position, pool: &mut ArgumentPool) -> Search<Way>;

@@ -83,7 +83,9 @@ impl Ledger {
         self.timers.iter().find(|(other, _)| *other == guard).map_or(0, |(_, until)| *until)
     }
 
+    /// A short cooldown does not cut a longer one of the same name short.
     pub(crate) fn set_timer(&mut self, guard: Use, until: Time, now: Time) {
+        let until = until.max(self.timer(guard));
         self.timers.retain(|&(other, end)| other != guard && end > now);
         self.timers.push((guard, until));
     }

@@ -67,10 +67,12 @@ impl<H: Host> Executor<'_, H> {
                     None | Some(Status::Failure) => return self.fail_step(node, plan, outer),
                 }
             }
+            let is_instant = self.is_entering(child);
             match self.tick_step(node, child, step) {
                 Status::Running => return self.settle(node, Status::Running, Mark::at(node, child)),
                 Status::Failure => return self.fail_step(node, plan, outer),
-                Status::Success => self.host.step_succeeded(node),
+                // The game has had no time to confirm an instant step, so a new plan would only take it again.
+                Status::Success => may_search &= self.host.step_succeeded(node) && !is_instant,
             }
         }
     }

@@ -25,6 +25,7 @@ impl<'a> TreeBuilder<'_, 'a> {
                 .iter()
                 .filter_map(|node| compiler.value(node, None, context))
                 .collect(),
+            history: index,
             ..empty_choose()
         };
         self.guards += usize::from(!choose.progress.is_empty());
@@ -91,9 +92,24 @@ impl<'a> TreeBuilder<'_, 'a> {
                 Site { context: Context { has_target, ..Context::DECISION }, ..site.inside(holder) },
             );
             self.close(holder, Kind::Tactic(choose.choices.len() as u32));
+            if twin {
+                self.share_memory(choice.node, holder);
+            }
         }
         choose.choices.push(choice);
         Some(())
+    }
+
+    /// Has what outlasts a halt be the same in a twin as in its original.
+    fn share_memory(&mut self, original: NodeIndex, twin: NodeIndex) {
+        let (earlier, copies) = self.brain.nodes.split_at_mut(twin);
+        for (node, copy) in earlier[original..].iter().zip(copies) {
+            match (&node.kind, &mut copy.kind) {
+                (Kind::SequenceWithMemory, Kind::SequenceWithMemory) => copy.slot = node.slot,
+                (Kind::Choose(choose), Kind::Choose(copy)) => copy.history = choose.history,
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn plan(&mut self, node: &'a Node, index: NodeIndex, site: Site) -> Option<Kind> {
@@ -169,6 +185,7 @@ fn empty_choose() -> Choose {
         momentum: Expr::constant(DEFAULT_MOMENTUM),
         among: None,
         progress: Vec::new(),
+        history: 0,
         watch: Watch::NOTHING,
         timed: false,
         is_step: false,

@@ -24,7 +24,7 @@ impl Inquiry<'_> {
                 targets.push(None);
             }
             let report = |target: Option<EntityId>| {
-                Inquiry { target: target.or(self.target), ..*self }.tactic(node, choose, choice, target, running)
+                Inquiry { target: target.or(self.target), ..*self }.tactic(choose, choice, target, running)
             };
             tactics.extend(targets.into_iter().map(report));
         }
@@ -46,14 +46,7 @@ impl Inquiry<'_> {
         ChoiceReport { node: Project::written_node(self.brain, node), momentum, tactics }
     }
 
-    fn tactic(
-        &self,
-        node: NodeIndex,
-        choose: &Choose,
-        choice: &Choice,
-        target: Option<EntityId>,
-        running: Option<Use>,
-    ) -> TacticReport {
+    fn tactic(&self, choose: &Choose, choice: &Choice, target: Option<EntityId>, running: Option<Use>) -> TacticReport {
         let project = self.view.project;
         let tactic = &project.tactics[choice.tactic];
         let score = self.read([&tactic.score], |reader| match reader.raw(&tactic.score.formula) {
@@ -92,7 +85,7 @@ impl Inquiry<'_> {
             _ if score <= report.threshold.value => {
                 (Verdict::Threshold, format!("not above its threshold of {}", Value::Number(report.threshold.value)))
             }
-            _ => self.guard(node, choose, used).unwrap_or((
+            _ => self.guard(choose, used).unwrap_or((
                 Verdict::Ready,
                 "it may start, unless its node fails at once or has nothing to do".to_owned(),
             )),
@@ -100,7 +93,7 @@ impl Inquiry<'_> {
         report
     }
 
-    fn guard(&self, node: NodeIndex, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
+    fn guard(&self, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
         let (project, ledger) = (self.view.project, self.view.extras().map(|extras| &extras.ledger));
         let tactic = &project.tactics[used.what];
         let cooling = tactic.cooldown.as_ref().map_or(0, |cooldown| self.cooling_until(cooldown));
@@ -118,7 +111,7 @@ impl Inquiry<'_> {
             Some(Blocker::AgainAfter) => {
                 (Verdict::AgainAfter, format!("blocked by `again_after` until {} changes", list(&tactic.again_after)))
             }
-            None if ledger?.cycle(node)?.forbids(used) => (
+            None if ledger?.cycle(choose.history)?.forbids(used) => (
                 Verdict::Cycle,
                 format!(
                     "blocked by `progress`: it would go round a third time with no change in {}",

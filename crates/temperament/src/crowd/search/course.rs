@@ -55,6 +55,9 @@ impl Thinker<'_> {
             Verdict::Found if !entering => {}
             _ => course.verdict = Verdict::Pending,
         }
+        if !*may_search {
+            return NextStep::Waiting;
+        }
         let Some(found) = self.consult(Topic::Goal(plan.goal), true, may_search) else { return NextStep::Waiting };
         let planning = self.planning();
         let index = planning.open(topic, None);
