@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+cargo fmt --all --check

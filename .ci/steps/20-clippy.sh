@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# The default members, then the benchmarks. Packages with heavy dependencies have steps of their own.
+cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --all-targets -p temperament-benches -p temperament-dialogue \
+    --features temperament-benches/peers,temperament-dialogue/train -- -D warnings
+cargo clippy --locked -p temperament --no-default-features -- -D warnings

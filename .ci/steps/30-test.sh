@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# The README's test command.
+cargo test --locked

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps

@@ -1,0 +1,46 @@
+//! The subcommands, one to a file. Each has `Arguments` and `run`.
+
+mod check;
+mod completions;
+mod graph;
+mod plan;
+mod route;
+mod run;
+mod test;
+
+use crate::console::Console;
+use crate::failure::Failure;
+
+/// In the order of the help text.
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Report the errors and warnings of each project
+    Check(check::Arguments),
+    /// Run a scenario, and tell what each agent does and why
+    Run(run::Arguments),
+    /// Run every scenario, and report the expectations that fail
+    Test(test::Arguments),
+    /// Find the cheapest plan for a goal
+    Plan(plan::Arguments),
+    /// Find the cheapest route across a map
+    Route(route::Arguments),
+    /// Print a character's brain as Graphviz or Mermaid
+    Graph(graph::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    /// Carries the subcommand out.
+    pub fn run(self, console: &mut Console) -> Result<(), Failure> {
+        match self {
+            Self::Check(arguments) => check::run(&arguments, console),
+            Self::Run(arguments) => run::run(&arguments, console),
+            Self::Test(arguments) => test::run(&arguments, console),
+            Self::Plan(arguments) => plan::run(&arguments, console),
+            Self::Route(arguments) => route::run(&arguments, console),
+            Self::Graph(arguments) => graph::run(&arguments, console),
+            Self::Completions(arguments) => completions::run(&arguments, console),
+        }
+    }
+}

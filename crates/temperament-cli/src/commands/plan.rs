@@ -1,0 +1,159 @@
+//! `temperament plan`: the cheapest plan for a goal.
+
+use std::path::PathBuf;
+
+use temperament::{ActionId, Cell, Definitions, MapId, PlanOutcome, Planner, Position, RouteSearch, Value};
+
+use crate::console::{self, Console, FAINT, Line, STRONG};
+use crate::failure::Failure;
+use crate::json::Object;
+use crate::map_view::MapView;
+use crate::subject::{self, Subject};
+use crate::words::{self, count, joined, number};
+use crate::{json_log, project};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A .ron file, or a folder of them
+    path: PathBuf,
+    /// The goal to reach
+    #[arg(long, value_name = "NAME")]
+    goal: String,
+    #[command(flatten)]
+    subject: Subject,
+    /// Price travel by routes on this map; without it, travel is free
+    #[arg(long, value_name = "NAME", requires = "from")]
+    map: Option<String>,
+    /// The cell of that map to start from
+    #[arg(long, value_name = "X,Y", requires = "map", value_parser = subject::parse_cell)]
+    from: Option<Cell>,
+    /// Give up after expanding this many states [default: 100000]
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
+    // `Definitions::prepare` is left out: its tables pay off over many searches, and this is one.
+    let definitions = project::load(&arguments.path, console)?;
+    let goal = definitions.goal(&arguments.goal)?;
+    let mut planner = arguments.subject.planner(&definitions)?;
+    let start = arguments.map.as_deref().map(|name| definitions.map(name)).transpose()?.zip(arguments.from);
+    match start {
+        Some((map, from)) => {
+            subject::check_on_map(definitions.grid(map)?, "--from", from)?;
+            planner.place(map, from)?;
+        }
+        None => console.note("without --map, travel is free"),
+    }
+    if let Some(budget) = arguments.budget {
+        planner.set_budget(budget);
+    }
+    let outcome = planner.plan(goal)?;
+    console.diagnostics(&planner.take_warnings());
+
+    if arguments.json {
+        console.json(&to_json(&definitions, &planner, outcome));
+    } else {
+        console.say(headline(arguments, &planner, outcome));
+        if let PlanOutcome::Found { .. } = outcome {
+            console.say("");
+            list_steps(&definitions, &planner, start.map(|(map, _)| map), console);
+            start.map(|(map, from)| draw(&definitions, &planner, map, from, console)).transpose()?;
+        }
+    }
+    Failure::unless(matches!(outcome, PlanOutcome::Found { .. } | PlanOutcome::Satisfied))
+}
+
+fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -> Object {
+    let (name, cost) = match outcome {
+        PlanOutcome::Found { cost } => ("found", Some(cost)),
+        PlanOutcome::Satisfied => ("satisfied", Some(0.0)),
+        PlanOutcome::Unreachable => ("unreachable", None),
+        _ => ("out_of_budget", None),
+    };
+    let steps = planner.steps().map(|step| {
+        let object = Object::new().with("action", words::action(definitions, step.action)).with("cost", step.cost);
+        object.with_some("at", step.at.map(json_log::point))
+    });
+    Object::new()
+        .with("outcome", name)
+        .with_some("cost", cost)
+        .with("expanded", planner.expanded())
+        .with_objects("steps", steps)
+        .with_some("missing", (outcome == PlanOutcome::Unreachable).then(|| planner.missing()))
+}
+
+fn headline(arguments: &Arguments, planner: &Planner, outcome: PlanOutcome) -> Line {
+    let expanded = count(planner.expanded(), "state");
+    let verdict = match outcome {
+        PlanOutcome::Found { cost } => format!("costs {}, in {}", number(cost), count(planner.steps().count(), "step")),
+        PlanOutcome::Satisfied => "already holds: there is nothing to do".to_owned(),
+        PlanOutcome::Unreachable => match &planner.missing()[..] {
+            [] => "is unreachable: no order of actions leads to it".to_owned(),
+            keys => format!("is unreachable: nothing gives {} a value that would do", joined(keys, " or ")),
+        },
+        _ => "is out of budget: a plan may exist, so try a higher --budget".to_owned(),
+    };
+    let whose = arguments.subject.character.as_ref().map_or(String::new(), |name| format!(" for {name}"));
+    Line::from("The goal ")
+        .styled(STRONG, &arguments.goal)
+        .plain(format_args!("{whose} {verdict}"))
+        .styled(FAINT, format_args!(" ({expanded} expanded)"))
+}
+
+fn list_steps(definitions: &Definitions, planner: &Planner, map: Option<MapId>, console: &mut Console) {
+    let place = |at: Position| {
+        let mut places = map.and_then(|map| definitions.places(map).ok()).into_iter().flatten();
+        let name = places.find(|(_, cell)| Some(*cell) == Cell::at(at)).map(|(name, _)| format!("{name} "));
+        format!(" to {}{}", name.unwrap_or_default(), Value::from(at))
+    };
+    let steps = planner.steps().map(|step| {
+        let destination = step.at.filter(|_| step.action == ActionId::TRAVEL).map(place).unwrap_or_default();
+        (format!("{}{destination}", words::action(definitions, step.action)), number(step.cost))
+    });
+    let steps: Vec<_> = steps.collect();
+    let width = words::widest(steps.iter().map(|(text, _)| text));
+    for (index, (text, cost)) in steps.iter().enumerate() {
+        let line = Line::new().styled(FAINT, format_args!("{:>4}  ", index + 1));
+        console.say(line.plain(format_args!("{text:width$}  {cost}")));
+    }
+}
+
+/// The map with the way on it. Stops are lettered in the order of the plan.
+fn draw(
+    definitions: &Definitions,
+    planner: &Planner,
+    map: MapId,
+    from: Cell,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    let (grid, cost, style) = (definitions.grid(map)?, planner.step_cost(), console::color(0));
+    let travels = planner.steps().enumerate().filter(|(_, step)| step.action == ActionId::TRAVEL);
+    let stops: Vec<(usize, Cell)> =
+        travels.filter_map(|(index, step)| Some((index + 1, Cell::at(step.at?)?))).collect();
+    let (mut view, mut search, mut here) = (MapView::new(grid), RouteSearch::default(), from);
+    for &(_, stop) in &stops {
+        search.find(grid, &cost, here, stop);
+        view.mark(search.cells().iter().copied(), '•', style);
+        here = stop;
+    }
+    view.mark([from], '@', STRONG);
+    let mut legend = Line::new().styled(STRONG, '@').plain(" start");
+    let mut lettered: Vec<(Cell, Vec<usize>)> = Vec::new();
+    for (step, stop) in stops {
+        match lettered.iter_mut().find(|(cell, _)| *cell == stop) {
+            Some((_, steps)) => steps.push(step),
+            None => lettered.push((stop, vec![step])),
+        }
+    }
+    for ((stop, steps), letter) in lettered.into_iter().zip(('A'..='Z').chain('a'..='z')) {
+        view.mark([stop], letter, STRONG);
+        legend = legend.plain("   ").styled(STRONG, letter).plain(format_args!(" after step {}", joined(steps, ", ")));
+    }
+    console.say("");
+    view.draw(legend).into_iter().for_each(|line| console.say(line));
+    Ok(())
+}

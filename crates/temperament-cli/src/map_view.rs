@@ -1,0 +1,119 @@
+//! Drawing a map in the terminal, with ways and marks on it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anstyle::Style;
+use temperament::{Cell, Grid};
+
+use crate::console::{FAINT, Line, NOTABLE};
+
+/// The most characters across and down. A character is about twice as high as it is wide.
+const COLUMNS: usize = 76;
+const ROWS: usize = 38;
+/// Cells shown around the way, on a map that does not fit.
+const MARGIN: usize = 8;
+
+/// A map and what is drawn on it. Later marks cover earlier ones.
+pub struct MapView<'a> {
+    grid: &'a Grid,
+    marks: Vec<(Cell, char, Style)>,
+    /// The layer that is shaded: its name, its values, and the value above which a cell is shaded.
+    shading: Option<(&'a str, &'a [f32], f32)>,
+}
+
+impl<'a> MapView<'a> {
+    /// The bare map, with the first layer that varies shaded.
+    pub fn new(grid: &'a Grid) -> Self {
+        let shading = grid.layer_names().enumerate().find_map(|(index, name)| {
+            let values = grid.layer(index)?;
+            let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+            (low < high).then_some((name, values, low + (high - low) / 3.0))
+        });
+        Self { grid, marks: Vec::new(), shading }
+    }
+
+    /// Puts a symbol on each of the cells.
+    pub fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, symbol: char, style: Style) {
+        let on_map = cells.into_iter().filter(|&cell| self.grid.contains(cell));
+        self.marks.extend(on_map.map(|cell| (cell, symbol, style)));
+    }
+
+    /// The picture, and under it a key that starts with `legend`.
+    pub fn draw(&self, mut legend: Line) -> Vec<Line> {
+        let (width, height) = (usize::from(self.grid.width()), usize::from(self.grid.height()));
+        let across = self.window(width, COLUMNS / 2, |cell| cell.x);
+        let down = self.window(height, ROWS, |cell| cell.y);
+        // Two characters to a cell if there is room; otherwise a character stands for a patch of cells.
+        let is_roomy = across.len() <= COLUMNS / 2 && down.len() <= ROWS;
+        let patch_width = across.len().div_ceil(COLUMNS).max(down.len().div_ceil(2 * ROWS));
+        let patch_height = if down.len() <= ROWS * patch_width && patch_width == 1 { 1 } else { 2 * patch_width };
+
+        let patch_of = |cell: &Cell| {
+            ((usize::from(cell.x) - across.start) / patch_width, (usize::from(cell.y) - down.start) / patch_height)
+        };
+        let marks: HashMap<_, _> =
+            self.marks.iter().map(|(cell, symbol, style)| (patch_of(cell), (*symbol, *style))).collect();
+        let mut lines = Vec::new();
+        for (row, y) in down.clone().step_by(patch_height).enumerate() {
+            let mut line = Line::from("  ");
+            for (column, x) in across.clone().step_by(patch_width).enumerate() {
+                let ground = self.ground(x..(x + patch_width).min(across.end), y..(y + patch_height).min(down.end));
+                let (symbol, style) = marks.get(&(column, row)).copied().unwrap_or(ground);
+                line = line.styled(style, symbol);
+                if is_roomy {
+                    line = line.styled(ground.1, ground.0);
+                }
+            }
+            lines.push(line);
+        }
+
+        if let Some((name, ..)) = self.shading {
+            legend = legend.plain("   ").styled(NOTABLE, '░').plain(format_args!(" {name}"));
+        }
+        lines.push(Line::from("  ").then(legend));
+        if (across.len(), down.len(), patch_height) != (width, height, 1) {
+            let scale = format!(
+                "  columns {} to {} and rows {} to {} of {width} × {height}; a character is {patch_width} × {patch_height} cells",
+                across.start,
+                across.end - 1,
+                down.start,
+                down.end - 1
+            );
+            lines.push(
+                Line::new().styled(FAINT, if is_roomy { scale.split(';').next().unwrap_or_default() } else { &scale }),
+            );
+        }
+        lines
+    }
+
+    /// The part of one side to show: all of a short one, or else the marks and their surroundings.
+    fn window(&self, side: usize, least: usize, coordinate: impl Fn(Cell) -> u16) -> Range<usize> {
+        let marked = || self.marks.iter().map(|&(cell, ..)| usize::from(coordinate(cell)));
+        match marked().min().zip(marked().max()) {
+            Some((low, high)) if side > 2 * least => {
+                let length = (high - low + 1 + 2 * MARGIN).max(least).min(side);
+                let start = (low + high + 1).saturating_sub(length).div_ceil(2).min(side - length);
+                start..start + length
+            }
+            _ => 0..side,
+        }
+    }
+
+    /// How a patch looks with nothing on it: as most of its cells are.
+    fn ground(&self, across: Range<usize>, down: Range<usize>) -> (char, Style) {
+        let (mut open, mut shaded) = (0, 0);
+        for (x, y) in down.clone().flat_map(|y| across.clone().map(move |x| (x, y))) {
+            if self.grid.is_open(Cell::new(x as u16, y as u16)) {
+                let index = y * usize::from(self.grid.width()) + x;
+                open += 1;
+                shaded += usize::from(self.shading.is_some_and(|(_, values, level)| values[index] > level));
+            }
+        }
+        match () {
+            () if 2 * open <= across.len() * down.len() => ('█', FAINT),
+            () if 2 * shaded >= open => ('░', NOTABLE),
+            () => (' ', Style::new()),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! What happens in a run and why, told for people.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use temperament::{
+    ActionId, AgentId, Arguments, ChoiceReport, Command, Crowd, EntityId, Explanation, Happening, KeyId, KeyRole,
+    Outcome, PlanReport, Playback, StopReason, TacticReport, Value, Verdict, What,
+};
+
+use crate::console::{self, BAD, Console, FAINT, GOOD, Line, NOTABLE, STRONG};
+use crate::words::{self, joined, number};
+
+/// The tactics that lost a choice are listed up to this many.
+const MOST_RIVALS: usize = 4;
+
+/// Tells a scenario tick by tick, as a table of time, agent and what happened.
+pub struct Narrator {
+    cast: HashMap<AgentId, Role>,
+    name_width: usize,
+    /// Enough to tell one tick from the next.
+    time_decimals: usize,
+    emotions: Vec<KeyId>,
+    last_time: Option<Duration>,
+}
+
+/// One agent, and what has been said of it, so that a reason is given only when it is new.
+struct Role {
+    name: String,
+    position: usize,
+    feelings: Vec<f32>,
+    conditions: Vec<(usize, bool)>,
+    verdicts: Vec<Verdict>,
+    plans: Vec<Vec<String>>,
+}
+
+impl Narrator {
+    /// A narrator for a playback that has not yet run its next tick.
+    pub fn new(playback: &Playback) -> Self {
+        let definitions = playback.crowd().definitions();
+        let is_emotion = |key: &KeyId| definitions.key_info(*key).is_ok_and(|info| info.role == KeyRole::Emotion);
+        let cast = playback.agents().enumerate().map(|(position, (name, agent))| {
+            let (feelings, conditions, verdicts, plans) = Default::default();
+            (agent, Role { name: name.to_owned(), position, feelings, conditions, verdicts, plans })
+        });
+        let step = playback.step().subsec_nanos();
+        let mut narrator = Self {
+            cast: cast.collect(),
+            name_width: words::widest(playback.agents().map(|(name, _)| name)),
+            time_decimals: (1..3).find(|&decimals| step.is_multiple_of(10_u32.pow(9 - decimals))).unwrap_or(3) as usize,
+            emotions: definitions.keys().map(KeyId::named).filter(is_emotion).collect(),
+            last_time: None,
+        };
+        narrator.remember_feelings(playback.crowd());
+        narrator
+    }
+
+    /// Tells what happened in the tick that has just run.
+    pub fn tell(&mut self, crowd: &Crowd, happenings: &[Happening], console: &mut Console) {
+        let is_decision = |happening: &Happening| {
+            matches!(
+                happening.what,
+                What::Command(Command::Start { .. } | Command::Instant { .. } | Command::Tactic { .. })
+            )
+        };
+        // An explanation holds for the end of the tick, so it follows each agent's last decision.
+        let decisions = happenings.iter().enumerate().filter(|(_, happening)| is_decision(happening));
+        let last_decisions: HashMap<_, _> = decisions.map(|(index, happening)| (happening.agent, index)).collect();
+        for (index, happening) in happenings.iter().enumerate() {
+            let Some(text) = self.describe(crowd, happening) else { continue };
+            console.say(self.margin(happening).then(text));
+            let Some(agent) = happening.agent else { continue };
+            let Some(role) = self.cast.get_mut(&agent) else { continue };
+            if matches!(happening.what, What::Command(Command::Tactic { .. })) {
+                role.verdicts.clear();
+            }
+            if last_decisions.get(&happening.agent) == Some(&index) {
+                let indent = self.name_width + self.time_decimals + 13;
+                for reason in crowd.explain(agent).map(|explanation| role.news(&explanation)).unwrap_or_default() {
+                    console.say(Line::new().styled(FAINT, format_args!("{:indent$}{reason}", "")));
+                }
+            }
+        }
+        self.remember_feelings(crowd);
+    }
+
+    fn remember_feelings(&mut self, crowd: &Crowd) {
+        for (&agent, role) in &mut self.cast {
+            role.feelings.clear();
+            role.feelings.extend(self.emotions.iter().filter_map(|&emotion| crowd.number(agent, emotion).ok()));
+        }
+    }
+
+    fn margin(&mut self, happening: &Happening) -> Line {
+        let (decimals, width) = (self.time_decimals, self.name_width);
+        let time = match self.last_time.replace(happening.time) {
+            Some(last) if last == happening.time => String::new(),
+            _ => format!("{:.decimals$} s", happening.time.as_secs_f64()),
+        };
+        let role = happening.agent.and_then(|agent| self.cast.get(&agent));
+        let (name, position) = role.map_or(("", 0), |role| (&role.name, role.position));
+        Line::new()
+            .plain(format_args!("{time:>0$}  ", decimals + 7))
+            .styled(console::color(position), format_args!("{name:width$}"))
+            .plain("  ")
+    }
+
+    fn describe(&self, crowd: &Crowd, happening: &Happening) -> Option<Line> {
+        let (definitions, line) = (crowd.definitions(), Line::new());
+        Some(match &happening.what {
+            What::Command(command) => return describe_command(crowd, command),
+            What::Finish { action, outcome, .. } => {
+                let verb = if *outcome == Outcome::Success { "finishes" } else { "fails at" };
+                line.plain(format_args!("{verb} {}", words::action(definitions, *action)))
+            }
+            What::Event { event, source, .. } => {
+                let source = source.map_or(String::new(), |source| format!(" from {}", words::entity(crowd, source)));
+                let changes = happening.agent.map(|agent| self.changed_feelings(crowd, agent)).unwrap_or_default();
+                line.styled(NOTABLE, format_args!("event {}{source}", definitions.event_name(*event)?))
+                    .plain(if changes.is_empty() { "" } else { ": " })
+                    .plain(joined(changes, ", "))
+            }
+            What::Step { text, .. } => line.styled(NOTABLE, text),
+            What::Values(values) => {
+                let values =
+                    values.iter().map(|(formula, value)| format!("{formula} = {}", words::value(crowd, value)));
+                line.plain(joined(values, ", "))
+            }
+            What::Expectation { met: true, message, .. } => line.styled(GOOD, "ok ").styled(FAINT, message),
+            What::Expectation { message, .. } => line.styled(BAD, "FAILED ").plain(message),
+            _ => return None,
+        })
+    }
+
+    fn changed_feelings(&self, crowd: &Crowd, agent: AgentId) -> Vec<String> {
+        let before = self.cast.get(&agent).map_or(&[][..], |role| &role.feelings);
+        let change = |(&emotion, &before): (&KeyId, &f32)| {
+            let (name, now) = (crowd.definitions().key_name(emotion)?, crowd.number(agent, emotion).ok()?);
+            ((now - before).abs() >= 0.01).then(|| format!("{name} {} → {}", number(before), number(now)))
+        };
+        self.emotions.iter().zip(before).filter_map(change).collect()
+    }
+}
+
+impl Role {
+    /// The reasons in an explanation that were not in the last one.
+    fn news(&mut self, explanation: &Explanation) -> Vec<String> {
+        let mut news = Vec::new();
+        for condition in &explanation.conditions {
+            if !self.conditions.contains(&(condition.node, condition.holds)) {
+                news.push(format!("{}: {}", if condition.holds { "holds" } else { "does not hold" }, condition.test));
+            }
+        }
+        self.conditions = explanation.conditions.iter().map(|condition| (condition.node, condition.holds)).collect();
+
+        let tactics = explanation.choices.iter().flat_map(|choice| &choice.tactics);
+        let verdicts: Vec<Verdict> = tactics.map(|tactic| tactic.verdict).collect();
+        if verdicts != self.verdicts {
+            news.extend(explanation.choices.iter().flat_map(reasons_for_choice));
+        }
+        self.verdicts = verdicts;
+
+        let actions = |plan: &PlanReport| plan.steps.iter().map(|step| step.action.clone()).collect::<Vec<_>>();
+        for plan in &explanation.plans {
+            if plan.problem.is_some() || !self.plans.iter().any(|known| known.ends_with(&actions(plan))) {
+                news.push(plan.to_string());
+            }
+        }
+        self.plans = explanation.plans.iter().map(actions).collect();
+        news
+    }
+}
+
+fn reasons_for_choice(choice: &ChoiceReport) -> Vec<String> {
+    let (winners, mut rivals): (Vec<&TacticReport>, _) =
+        choice.tactics.iter().partition(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced));
+    rivals.sort_by(|first, second| second.score.total_cmp(&first.score));
+    let name = |tactic: &TacticReport| match &tactic.target_name {
+        Some(target) => format!("{} [{target}]", tactic.name),
+        None => tactic.name.clone(),
+    };
+    let mut reasons = Vec::new();
+    for winner in winners {
+        let weight = Some(&winner.weight).filter(|weight| !weight.inputs.is_empty()).map(ToString::to_string);
+        let considerations = winner
+            .considerations
+            .iter()
+            .map(|consideration| format!("{} → {}", consideration.input, number(consideration.output)));
+        let forced = (winner.verdict == Verdict::Forced).then(|| winner.reason.clone());
+        let when = winner.when.as_ref().map(|when| format!("when {when}"));
+        let parts: Vec<String> = forced.into_iter().chain(when).chain(weight).chain(considerations).collect();
+        let colon = if parts.is_empty() { "" } else { ": " };
+        reasons.push(format!("{} scores {}{colon}{}", name(winner), number(winner.score), parts.join("; ")));
+    }
+    for rival in rivals.iter().take(MOST_RIVALS) {
+        let score = if rival.score > 0.0 { format!(" ({})", number(rival.score)) } else { String::new() };
+        reasons.push(format!("not {}{score}: {}", name(rival), rival.reason));
+    }
+    if rivals.len() > MOST_RIVALS {
+        reasons.push(format!("nor {} more", rivals.len() - MOST_RIVALS));
+    }
+    reasons
+}
+
+/// A command, as what its agent does.
+pub fn describe_command(crowd: &Crowd, command: &Command) -> Option<Line> {
+    let (definitions, line) = (crowd.definitions(), Line::new());
+    let acting = |verb: &str, action: &ActionId, arguments: &Arguments| {
+        let line = Line::new().plain(verb).styled(STRONG, words::action(definitions, *action));
+        line.plain(describe_arguments(crowd, arguments))
+    };
+    Some(match command {
+        Command::Start { action, arguments, .. } => acting("starts ", action, arguments),
+        Command::Instant { action, arguments, .. } => acting("does ", action, arguments),
+        Command::Update { action, arguments, .. } => acting("goes on with ", action, arguments),
+        Command::Stop { action, reason, .. } => {
+            let reason = match reason {
+                StopReason::Preempted => "something else takes over".to_owned(),
+                StopReason::Exit => "its exit condition is met".to_owned(),
+                StopReason::Timeout => "it has run out of time".to_owned(),
+                other => other.to_string(),
+            };
+            line.plain(format_args!("stops {}: {reason}", words::action(definitions, *action)))
+        }
+        Command::Tactic { tactic, target, .. } => {
+            line.plain("chooses ").styled(STRONG, definitions.tactic_name(*tactic)?).plain(aim(crowd, *target))
+        }
+        Command::RouteRequest { from, to, .. } => {
+            line.plain(format_args!("asks for a route from {} to {}", Value::from(*from), Value::from(*to)))
+        }
+        _ => return None,
+    })
+}
+
+fn aim(crowd: &Crowd, target: Option<EntityId>) -> String {
+    target.map_or(String::new(), |target| format!(" [{}]", words::entity(crowd, target)))
+}
+
+fn describe_arguments(crowd: &Crowd, arguments: &Arguments) -> String {
+    let mut text = aim(crowd, arguments.target());
+    if let [from, .., to] = arguments.route() {
+        let length: f32 = arguments.route().windows(2).map(|step| step[0].distance(step[1])).sum();
+        text += &format!(" from {} to {}, a walk of {}", Value::from(*from), Value::from(*to), number(length));
+    }
+    if arguments.iter().len() > 0 {
+        let values = arguments.iter().map(|(name, value)| format!("{name}: {}", words::value(crowd, value)));
+        text += &format!(" ({})", joined(values, ", "));
+    }
+    text
+}
