@@ -22,14 +22,17 @@ mod syntax;
 mod value;
 
 pub use author::Loader;
+#[cfg(feature = "watch")]
+pub use author::Watcher;
 pub use crowd::{
     ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, Explanation, PlanOutcome, PlanReport,
     PlannedStep, Planner, Reading, RunningAction, Settings, StepReport, TacticReport, Term, Verdict,
 };
+pub use crowd::{LoadReport, Misfit, Recording, Save, SaveError, SaveFault, SavedAgent};
 pub use decide::{Arguments, Command, Outcome, StopReason};
 pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
-pub use scenario::{Happening, Playback, What};
+pub use scenario::{Divergence, Happening, Playback, Replay, What};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
 pub use value::{
     ActionId, AgentId, CharacterId, EntityId, EventId, FieldId, GoalId, GroupId, KeyId, MapId, Position, TacticId,

@@ -76,6 +76,7 @@ impl<'a> Compiler<'a> {
         self.compile_characters();
         self.check_unused_trees();
         self.compile_scenarios();
+        self.compile_renamed();
         self.finish_slots();
         self.warn_of_unused_names();
         (self.project, self.faults)

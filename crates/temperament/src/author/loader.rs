@@ -64,7 +64,8 @@ impl Loader {
         if diagnostics.has_errors() {
             return Err(diagnostics);
         }
-        project.warnings = diagnostics;
+        (project.warnings, project.root) = (diagnostics, path.as_ref().to_string_lossy().into_owned());
+        project.take_fingerprint();
         Ok(Definitions { project: Arc::new(project) })
     }
 }

@@ -128,8 +128,7 @@ impl<'a> Compiler<'a> {
     fn png_layer(&mut self, file: &Node, width: u16, height: u16) -> Option<Vec<f32>> {
         let (path, bytes) = self.read_file(file)?;
         let layer = crate::grid::layer_from_png(&bytes, width, height);
-        // The checksum stands in for the picture, so that a change to it is a change to the project.
-        self.project.sources.add(path, crc32fast::hash(&bytes).to_string(), Origin::Data);
+        self.project.pictures.push((path, bytes));
         layer.map_or_else(|error| self.error(file.span, error.to_string()), Some)
     }
 

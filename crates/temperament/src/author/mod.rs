@@ -15,6 +15,7 @@ mod loader;
 mod maps;
 mod names;
 mod presets;
+mod renamed;
 mod scenarios;
 mod script;
 mod sections;
@@ -23,6 +24,10 @@ mod slots;
 mod tactics;
 mod tree;
 mod typing;
+#[cfg(feature = "watch")]
+mod watcher;
 mod writes;
 
 pub use loader::Loader;
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;

@@ -23,6 +23,7 @@ const SECTIONS: &[&str] = &[
     "tactics",
     "characters",
     "scenarios",
+    "renamed",
 ];
 
 /// One named definition.
@@ -86,6 +87,11 @@ impl<'a> Sections<'a> {
         Self(sections)
     }
 
+    /// The name of every definition.
+    pub(super) fn all_names(&self) -> impl Iterator<Item = &'a str> {
+        SECTIONS.iter().flat_map(|title| self.get(title).names())
+    }
+
     pub(super) fn get(&self, title: &str) -> &Section<'a> {
         &self.0[title]
     }
@@ -121,7 +127,7 @@ fn includes(presets: &[&ProjectFile], file: u32, other: u32) -> bool {
 fn check_name(section: &str, entry: Entry) -> Option<Fault> {
     // Values may be grouped, as in `voice.pitch`.
     let valid = match entry.name.split_once('.') {
-        Some((group, name)) => section == "values" && is_name(group) && is_name(name),
+        Some((group, name)) => matches!(section, "values" | "renamed") && is_name(group) && is_name(name),
         None if matches!(section, "scenarios" | "maps" | "characters") => is_name(&format!("_{}", entry.name)),
         None => is_name(entry.name),
     };

@@ -2,6 +2,7 @@
 
 use super::Crowd;
 use super::editor::Editor;
+use super::record::Call;
 use crate::decide::{Arguments, Kind, Outcome};
 use crate::definitions::Error;
 use crate::value::{ActionId, AgentId, EntityId, TacticId, Ticket, Value};
@@ -23,6 +24,7 @@ impl Crowd {
     ///
     /// A ticket that was stopped, was already finished or belongs to a removed agent is ignored.
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
+        self.record(|| Call::Finish(ticket, outcome, None));
         if let Ok(mut editor) = self.editor(ticket.agent())
             && let Some(run) = editor.open_run(ticket)
         {
@@ -34,6 +36,7 @@ impl Crowd {
     /// on failure. If the value is refused, the action goes on running.
     pub fn finish_with(&mut self, ticket: Ticket, outcome: Outcome, value: impl Into<Value>) -> Result<(), Error> {
         let value = value.into();
+        self.record(|| Call::Finish(ticket, outcome, Some(value.clone())));
         let Ok(mut editor) = self.editor(ticket.agent()) else { return Ok(()) };
         let Some(run) = editor.open_run(ticket) else { return Ok(()) };
         let (actions, index) = (&editor.project.actions, editor.block.states[editor.lane].runs[run].action);

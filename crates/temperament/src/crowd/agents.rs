@@ -4,6 +4,7 @@ use rand_pcg::Pcg32;
 
 use super::Crowd;
 use super::block::{Block, Profile, Seat};
+use super::record::Call;
 use crate::decide::BrainState;
 use crate::definitions::{Error, Lookup};
 use crate::value::{AgentId, CharacterId, GroupId};
@@ -24,6 +25,7 @@ impl Crowd {
 
     /// [`spawn`](Self::spawn) by id.
     pub fn spawn_character(&mut self, character: CharacterId) -> Result<AgentId, Error> {
+        self.record(|| Call::Spawn(character));
         let character = character.index_in(&self.definitions.project)?;
         Ok(self.spawn_index(character))
     }
@@ -63,6 +65,7 @@ impl Crowd {
 
     /// Removes an agent, and stops each of its running actions with the reason `removed`. Its entity stays.
     pub fn remove(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.record(|| Call::Remove(agent));
         let seat = self.seat(agent)?;
         self.abandon(seat, 0);
         self.vacate(seat);
@@ -121,6 +124,7 @@ impl Crowd {
 
     /// Moves an agent to a group, whose blackboard and cooldowns it then shares.
     pub fn join(&mut self, agent: AgentId, group: GroupId) -> Result<(), Error> {
+        self.record(|| Call::Join(agent, group));
         let mut editor = self.editor(agent)?;
         let group = editor.world.group(editor.project, group);
         if std::mem::replace(&mut editor.profile().group, group) != group {

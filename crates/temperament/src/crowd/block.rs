@@ -29,7 +29,8 @@ pub(super) fn assign(set: &mut LaneSet, lane: usize, member: bool) {
 }
 
 /// Where an agent is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(transparent)]
 pub(super) struct Seat(u32);
 
 impl Seat {

@@ -3,6 +3,7 @@
 use super::Crowd;
 use super::block::assign;
 use super::editor::Editor;
+use super::record::Call;
 use crate::decide::Use;
 use crate::definitions::{Error, Input, KeyKind, Lookup};
 use crate::value::{AgentId, EntityId, Position, TacticId};
@@ -12,6 +13,7 @@ impl Crowd {
     ///
     /// An uninterruptible action ends first. Events still reach the agent, and its emotions decay.
     pub fn set_suspended(&mut self, agent: AgentId, suspended: bool) -> Result<(), Error> {
+        self.record(|| Call::Suspend(agent, suspended));
         let Editor { block, lane, .. } = self.editor(agent)?;
         assign(&mut block.suspended, lane, suspended);
         block.attend(lane);
@@ -28,6 +30,7 @@ impl Crowd {
     ///
     /// A tactic with targets takes `target`, or without one its first candidate.
     pub fn force_tactic(&mut self, agent: AgentId, tactic: TacticId, target: Option<EntityId>) -> Result<(), Error> {
+        self.record(|| Call::Force(agent, tactic, target));
         let what = tactic.index_in(&self.definitions.project)?;
         let mut editor = self.editor(agent)?;
         let brain = &editor.view().character().program.brain;
@@ -45,6 +48,7 @@ impl Crowd {
 
     /// Lets a forced tactic be outscored again.
     pub fn release_tactic(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.record(|| Call::Release(agent));
         let mut editor = self.editor(agent)?;
         editor.profile().extras.iter_mut().for_each(|extras| extras.ledger.forced = None);
         editor.block.wake(editor.lane);
@@ -55,6 +59,7 @@ impl Crowd {
     ///
     /// A level past the last counts as the last.
     pub fn set_detail(&mut self, agent: AgentId, level: u8) -> Result<(), Error> {
+        self.record(|| Call::SetDetail(agent, level));
         self.editor(agent)?.set_detail(level);
         Ok(())
     }
@@ -63,6 +68,7 @@ impl Crowd {
     ///
     /// Its level is the number of `distances` that it is beyond.
     pub fn set_detail_by_distance(&mut self, points: &[Position], distances: &[f32]) -> Result<(), Error> {
+        self.record(|| Call::SetDetailByDistance(points.to_vec(), distances.to_vec()));
         if !points.iter().all(|point| point.is_finite()) || distances.iter().any(|distance| distance.is_nan()) {
             return Err(Error::not_finite("set_detail_by_distance"));
         }

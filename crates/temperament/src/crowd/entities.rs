@@ -3,6 +3,7 @@
 use super::Crowd;
 use super::block::lanes;
 use super::board::{Board, Edit, Own, Storage};
+use super::record::Call;
 use super::world::Entity;
 use crate::definitions::{Error, Lookup, Project, Scope};
 use crate::formula::Watch;
@@ -16,6 +17,7 @@ impl Crowd {
     ///
     /// Adding an entity again only changes its name.
     pub fn add_entity(&mut self, id: EntityId, name: &str) -> Result<(), Error> {
+        self.record(|| Call::AddEntity(id, name.to_owned()));
         let (entities, name) = (&mut self.world.entities, (!name.is_empty()).then(|| name.into()));
         if let Ok(known) = entities.get_mut(id) {
             known.name = name;
@@ -37,6 +39,7 @@ impl Crowd {
 
     /// Forgets an entity, and takes it out of every key and list that holds it.
     pub fn remove_entity(&mut self, id: EntityId) -> Result<(), Error> {
+        self.record(|| Call::RemoveEntity(id));
         let (project, world) = (&*self.definitions.project, &mut self.world);
         let handle = world.entities.handle(id)?;
         let agent = world.entities.by_handle[handle as usize].take().and_then(|entity| entity.agent);
@@ -70,6 +73,7 @@ impl Crowd {
     ///
     /// The agent's position, and its keys that have the names of fields, then fill the entity's fields.
     pub fn identify(&mut self, agent: AgentId, id: EntityId) -> Result<(), Error> {
+        self.record(|| Call::Identify(agent, id));
         let before = self.view(agent)?.entity();
         match self.world.entities.get_mut(id).map(|entity| entity.agent) {
             Ok(Some(other)) if other != agent => {
@@ -112,7 +116,9 @@ impl Crowd {
 
     /// Sets a field of an entity. Every entity has the field [`FieldId::POSITION`].
     pub fn set_field(&mut self, entity: EntityId, field: FieldId, value: impl Into<Value>) -> Result<(), Error> {
-        let (project, value) = (&*self.definitions.project, value.into());
+        let value = value.into();
+        self.record(|| Call::SetField(entity, field, value.clone()));
+        let project = &*self.definitions.project;
         let index = field.index_in(project)?;
         self.world.entities.handle(entity)?;
         let edit = self.world.edit(|| project.fields.name(index), project.fields[index].value_type, &value)?;

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Crowd;
 use super::editor::Editor;
 use super::feelings::Shift;
+use super::record::Call;
 use super::world::World;
 use crate::decide::Parameter;
 use crate::definitions::{Error, Lookup};
@@ -30,6 +31,7 @@ impl Crowd {
         arguments: &[Value],
     ) -> Result<(), Error> {
         let (source, index) = (source.into(), event.index_in(&self.definitions.project)?);
+        self.record(|| Call::Notify(agent, event, source, arguments.to_vec()));
         let mut editor = self.editor(agent)?;
         let events = &editor.project.events;
         let parameters = &events[index].parameters;

@@ -15,6 +15,8 @@ mod feelings;
 mod places;
 mod planner;
 mod reader;
+mod record;
+mod save;
 mod schedule;
 mod search;
 mod settings;
@@ -35,6 +37,9 @@ pub use explain::{
     Term, Verdict,
 };
 pub use planner::{PlanOutcome, PlannedStep, Planner};
+pub(crate) use record::Call;
+pub use record::Recording;
+pub use save::{LoadReport, Misfit, Save, SaveError, SaveFault, SavedAgent};
 pub use settings::{Counters, Settings};
 
 use self::block::{Block, Seat};
@@ -93,6 +98,7 @@ pub struct Crowd {
     schedule: Schedule,
     commands: Vec<Command>,
     warnings: Warnings,
+    recorder: Option<Box<record::Tape>>,
 }
 
 impl std::fmt::Debug for Crowd {
@@ -116,6 +122,7 @@ impl Crowd {
             schedule: Schedule::default(),
             commands: Vec::new(),
             warnings: Warnings::default(),
+            recorder: None,
             definitions,
         }
     }
@@ -138,6 +145,7 @@ impl Crowd {
 
     /// Moves the clock, and with it emotions, waits and cooldowns. To pause, do not call it.
     pub fn advance(&mut self, elapsed: Duration) {
+        self.record(|| Call::Advance(time::from_duration(elapsed)));
         self.world.now = self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME);
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Crowd;
 use super::board::Edit;
+use super::record::Call;
 use crate::definitions::{Error, Lookup, Project};
 use crate::formula::Watch;
 use crate::grid::{Cell, Grid, GridError, StepCost};
@@ -13,6 +14,7 @@ impl Crowd {
     /// Says where an agent is. A `travel` that succeeds does this for its destination.
     pub fn set_position(&mut self, agent: AgentId, position: impl Into<Position>) -> Result<(), Error> {
         let position = position.into();
+        self.record(|| Call::SetPosition(agent, position));
         if !position.is_finite() {
             return Err(Error::not_finite("position"));
         }
@@ -27,7 +29,9 @@ impl Crowd {
 
     /// Puts an agent on a map, whose cells it then routes over, or on none, where it travels in straight lines.
     pub fn set_map(&mut self, agent: AgentId, map: impl Into<Option<MapId>>) -> Result<(), Error> {
-        let map = map.into().map(|map| map.index_in(&self.definitions.project)).transpose()?;
+        let map = map.into();
+        self.record(|| Call::SetMap(agent, map));
+        let map = map.map(|map| map.index_in(&self.definitions.project)).transpose()?;
         let mut editor = self.editor(agent)?;
         editor.profile().map = map;
         editor.block.wake(editor.lane);
@@ -46,17 +50,20 @@ impl Crowd {
 
     /// Opens or closes a cell, such as a door. Agents whose routes cross it find new ones.
     pub fn set_open(&mut self, map: MapId, cell: Cell, open: bool) -> Result<(), Error> {
+        self.record(|| Call::SetOpen(map, cell, open));
         self.edit_grid(map, |grid| grid.set_open(cell, open))
     }
 
     /// Sets every cell of a layer, row by row. The layer must be named in some map's `layers`.
     pub fn set_layer(&mut self, map: MapId, layer: &str, values: &[f32]) -> Result<(), Error> {
+        self.record(|| Call::SetLayer(map, layer.to_owned(), values.to_vec()));
         let index = self.layer_index(layer)?;
         self.edit_grid(map, |grid| grid.set_layer(index, values))
     }
 
     /// Sets one cell of a layer.
     pub fn set_layer_cell(&mut self, map: MapId, layer: &str, cell: Cell, value: f32) -> Result<(), Error> {
+        self.record(|| Call::SetLayerCell(map, layer.to_owned(), cell, value));
         let index = self.layer_index(layer)?;
         self.edit_grid(map, |grid| grid.set_layer_cell(index, cell, value))
     }
@@ -84,6 +91,7 @@ impl Crowd {
     /// Builds tables that make routes on this map faster, for every character's `step_cost`. It takes a while, so
     /// do it when a level loads. Routes stay the cheapest, also after the map has changed.
     pub fn prepare_map(&mut self, map: MapId) -> Result<(), Error> {
+        self.record(|| Call::PrepareMap(map));
         let project = &self.definitions.project;
         let live = &mut self.world.maps[map.index_in(project)? as usize];
         prepare_grid(project, Arc::make_mut(&mut live.grid));
@@ -94,6 +102,7 @@ impl Crowd {
     /// Has the game find this agent's routes, by answering each [`RouteRequest`](crate::Command::RouteRequest).
     /// Until an answer comes, the straight line stands in. Calling this again forgets the earlier answers.
     pub fn set_game_routes(&mut self, agent: AgentId, by_game: bool) -> Result<(), Error> {
+        self.record(|| Call::SetGameRoutes(agent, by_game));
         let mut editor = self.editor(agent)?;
         editor.profile().game_routes = by_game;
         editor.profile().extras_mut().planning.forget_answers();
@@ -111,6 +120,7 @@ impl Crowd {
         to: Position,
         route: Option<(f32, &[Position])>,
     ) -> Result<(), Error> {
+        self.record(|| Call::AnswerRoute(agent, from, to, route.map(|(cost, points)| (cost, points.to_vec()))));
         if route.is_some_and(|(cost, points)| !cost.is_finite() || !points.iter().all(|point| point.is_finite())) {
             return Err(Error::not_finite("answer_route"));
         }

@@ -2,6 +2,7 @@
 
 use super::Crowd;
 use super::block::{Block, Seat, lanes};
+use super::record::Call;
 use super::settings::Counters;
 use super::thinker::SharedWrite;
 use super::worker::{Batch, Tick, Worker};
@@ -31,6 +32,7 @@ pub(super) struct Schedule {
 impl Crowd {
     /// Lets every agent that has reason to think do so, and queues their commands.
     pub fn think(&mut self) {
+        let first = self.commands.len();
         self.sweep_texts();
         self.mirror_fields();
         self.find_due();
@@ -38,6 +40,9 @@ impl Crowd {
         self.think_in_turn();
         self.gather();
         self.schedule.last_think = self.world.now;
+        if let Some(tape) = &mut self.recorder {
+            tape.calls.push(Call::Think(self.commands[first..].to_vec()));
+        }
     }
 
     fn find_due(&mut self) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Crowd;
+use super::record::Call;
 
 /// Limits on the work of one tick, and switches for telling faults apart. Budgets count work, not time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +58,7 @@ impl Crowd {
 
     /// Changes the settings. A budget of 0 counts as 1, so that work always goes on.
     pub fn configure(&mut self, settings: Settings) {
+        self.record(|| Call::Configure(settings));
         self.settings = Settings {
             thinks_per_tick: settings.thinks_per_tick.max(1),
             expansions_per_tick: settings.expansions_per_tick.max(1),

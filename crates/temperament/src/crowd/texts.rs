@@ -7,8 +7,8 @@ use super::Crowd;
 use crate::definitions::{Key, Project, Scope};
 use crate::value::{Table, ValueType};
 
-/// Unused texts are not looked for until there are this many.
-const FIRST_SWEEP: usize = 1024;
+/// Unused texts are looked for when the table is full, and it then gets this much room beyond twice what is in use.
+const SPARE_ROOM: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct Texts {
@@ -16,7 +16,6 @@ pub(super) struct Texts {
     pub by_handle: Vec<Option<Arc<str>>>,
     handles: HashMap<Arc<str>, u32>,
     free: BTreeSet<u32>,
-    pub sweep_at: usize,
 }
 
 impl Texts {
@@ -30,7 +29,7 @@ impl Texts {
         let numbered = || by_handle.iter().zip(0..);
         let handles: HashMap<_, _> = numbered().filter_map(|(text, handle)| Some((text.clone()?, handle))).collect();
         let free = numbered().filter(|(text, _)| text.is_none()).map(|(_, handle)| handle).collect();
-        Self { sweep_at: 2 * handles.len() + FIRST_SWEEP, by_handle, handles, free }
+        Self { by_handle, handles, free }
     }
 
     pub(super) fn text(&self, handle: f32) -> Arc<str> {
@@ -55,7 +54,7 @@ impl Crowd {
     /// Drops the texts that no key holds any more, once enough have piled up. Players can type without end.
     pub(super) fn sweep_texts(&mut self) {
         let (project, world) = (&self.definitions.project, &self.world);
-        if world.texts.handles.len() < world.texts.sweep_at {
+        if !world.texts.free.is_empty() || world.texts.by_handle.len() < project.texts.len() + SPARE_ROOM {
             return;
         }
         let mut kept = vec![None; world.texts.by_handle.len()];
@@ -75,6 +74,8 @@ impl Crowd {
                 scope => world.boards(scope).for_each(|board| keep(board.numbers[column])),
             }
         }
+        let room = 2 * kept.iter().flatten().count() + SPARE_ROOM;
+        kept.resize(room.max(kept.len()), None);
         self.world.texts = Texts::from_handles(kept);
     }
 }

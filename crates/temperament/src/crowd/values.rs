@@ -2,6 +2,7 @@
 
 use super::Crowd;
 use super::reader::Reader;
+use super::record::Call;
 use crate::definitions::{Error, KeyKind, Lookup, Scope};
 use crate::formula::ValueExpr;
 use crate::value::{AgentId, EntityId, GroupId, KeyId, Value, ValueType};
@@ -34,6 +35,7 @@ impl Crowd {
     }
 
     fn set_value(&mut self, agent: AgentId, key: KeyId, value: &Value) -> Result<(), Error> {
+        self.record(|| Call::Set(agent, key, value.clone()));
         let index = key.index_in(&self.definitions.project)?;
         self.editor(agent)?.set(index, value)
     }
@@ -45,11 +47,16 @@ impl Crowd {
         values: impl IntoIterator<Item = (AgentId, V)>,
     ) -> Result<(), Error> {
         let index = key.index_in(&self.definitions.project)?;
-        values.into_iter().try_for_each(|(agent, value)| self.editor(agent)?.set(index, &value.into()))
+        values.into_iter().try_for_each(|(agent, value)| {
+            let value = value.into();
+            self.record(|| Call::Set(agent, key, value.clone()));
+            self.editor(agent)?.set(index, &value)
+        })
     }
 
     /// Sets a list of entities without allocating.
     pub fn set_entities(&mut self, agent: AgentId, key: KeyId, entities: &[EntityId]) -> Result<(), Error> {
+        self.record(|| Call::Set(agent, key, entities.into()));
         let index = key.index_in(&self.definitions.project)?;
         self.editor(agent)?.set_list(index, entities)
     }
@@ -98,6 +105,10 @@ impl Crowd {
     }
 
     fn set_shared(&mut self, scope: Scope, group: GroupId, key: KeyId, value: &Value) -> Result<(), Error> {
+        self.record(|| match scope {
+            Scope::World => Call::SetWorld(key, value.clone()),
+            _ => Call::SetGroup(group, key, value.clone()),
+        });
         let (project, index) = (&*self.definitions.project, self.shared_key(scope, key)?);
         let group = self.world.group(project, group);
         match (value, project.keys[index].value_type) {

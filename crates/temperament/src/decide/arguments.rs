@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::value::{EntityId, Position, Value};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Payload {
     pub values: Vec<(Arc<str>, Value)>,
     pub target: Option<EntityId>,
@@ -13,7 +15,8 @@ pub(crate) struct Payload {
 }
 
 /// The arguments of one run of an action, with its target and route. Cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Arguments(Option<Arc<Payload>>);
 
 impl Arguments {

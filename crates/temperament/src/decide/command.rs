@@ -8,7 +8,7 @@ use super::Arguments;
 use crate::value::{ActionId, AgentId, EntityId, Position, TacticId, Ticket};
 
 /// Something for the game to do or to know. Within one agent's think, every stop comes before every start.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
     /// Begin this action. It ends exactly once: by the game's [`finish`](crate::Crowd::finish) or by a `Stop`.

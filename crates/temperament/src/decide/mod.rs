@@ -23,7 +23,7 @@ pub(crate) use brain::{
 };
 pub(crate) use choose::ChooseSlot;
 pub use command::{Command, Outcome, StopReason};
-pub(crate) use executor::{BrainState, Executor, Library, Scratch};
+pub(crate) use executor::{BrainState, Executor, Library, Run, Scratch};
 pub(crate) use guards::{Blocker, Rules};
 pub(crate) use host::{Attention, Host, NextStep, PlanStep, Search, Warning, Way};
 pub(crate) use ledger::{Ledger, Use};

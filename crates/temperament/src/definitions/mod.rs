@@ -2,6 +2,7 @@
 
 mod character;
 mod error;
+mod files;
 mod goal;
 mod key;
 mod outline;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use character::{Character, Detail, Program, StepPricing};
 pub use error::Error;
+pub(crate) use files::ProjectFiles;
 pub(crate) use goal::{CellQuery, Goal, Move, Probe, Problem, Spot, TargetList};
 pub(crate) use key::{Input, Key, KeyKind, Layout, Owner, Scope};
 pub use outline::{KeyInfo, KeyRole, Outline};

@@ -7,7 +7,7 @@ use super::{CellQuery, Character, Goal, Input, Key, Layout, Scenario, Scope};
 use crate::decide::{Action, Parameter, Tactic, Write};
 use crate::formula::{Expr, Formula, Slot, ValueExpr, Watch};
 use crate::grid::{Cell, Grid};
-use crate::source::{Diagnostics, Origin, Sources};
+use crate::source::{Diagnostics, Sources};
 use crate::value::Table;
 
 #[derive(Clone, Debug)]
@@ -54,7 +54,14 @@ pub(crate) struct AgeRead {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Project {
+    /// The file or folder that was loaded.
+    pub root: String,
     pub sources: Sources,
+    /// The path and contents of each PNG file.
+    pub pictures: Vec<(String, Vec<u8>)>,
+    pub fingerprint: u64,
+    /// The new name of each old one.
+    pub renamed: Table<String>,
     pub warnings: Diagnostics,
     pub prepared: bool,
 
@@ -111,11 +118,6 @@ impl Project {
     #[inline]
     pub(crate) fn layout(&self, scope: Scope) -> &Layout {
         &self.layouts[scope as usize]
-    }
-
-    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
-        let files = (0..self.sources.len() as u32).filter(|&file| self.sources.origin(file) != Origin::Preset);
-        files.map(|file| self.sources.path(file))
     }
 
     /// The keys that these formulas name, each once, in the order in which they are first read.

@@ -81,7 +81,7 @@ pub(crate) enum Progress {
     OutOfMemory,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Step {
     pub action: usize,
     /// The action alone.

@@ -1,12 +1,15 @@
 //! A scripted stand-in for a game, so that a designer can run and test characters without one.
 
 mod happening;
+mod replay;
+mod saving;
 mod script;
 mod stage;
 
 use std::time::Duration;
 
 pub use happening::{Happening, What};
+pub use replay::{Divergence, Replay};
 
 use self::stage::Stage;
 use crate::crowd::{Crowd, Settings};

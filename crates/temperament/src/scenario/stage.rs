@@ -39,7 +39,7 @@ pub(super) struct Stage {
 impl Performance {
     /// The last point of the route that the agent has reached.
     fn reached(&self, now: Time) -> Option<Position> {
-        let mut left = time::seconds(now - self.started) * WALKING_SPEED + 1e-6;
+        let mut left = time::seconds(now.saturating_sub(self.started)) * WALKING_SPEED + 1e-6;
         let steps = self.route.windows(2).take_while(|step| {
             left -= f64::from(step[0].distance(step[1]));
             left >= 0.0

@@ -1,5 +1,7 @@
 //! What an agent remembers of its searches.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Question, Topic, Workshop, Workshops};
 use crate::formula::FAR;
 use crate::grid::Cell;
@@ -9,7 +11,7 @@ use crate::value::{EntityId, Position, Time};
 /// Answers kept for particular targets, and routes kept from the game. The oldest go first.
 const MAX_REMEMBERED: usize = 64;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::crowd) enum Verdict {
     #[default]
     Pending,
@@ -22,7 +24,7 @@ pub(in crate::crowd) enum Verdict {
 }
 
 /// A question and its answer.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::crowd) struct Finding {
     pub topic: Topic,
     pub question: Question,
@@ -61,7 +63,7 @@ impl Finding {
 }
 
 /// A route that the game was asked for.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::crowd) struct GameRoute {
     pub from: Position,
     pub to: Position,

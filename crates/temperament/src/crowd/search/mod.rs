@@ -7,6 +7,6 @@ mod question;
 mod ways;
 mod workshop;
 
-pub(super) use memory::{Finding, Planning, Verdict};
+pub(super) use memory::{Finding, GameRoute, Planning, Verdict};
 pub(super) use question::{Question, Terrain, Topic};
-pub(super) use workshop::{Workshop, Workshops};
+pub(super) use workshop::{Phase, Workshop, Workshops};

@@ -1,5 +1,7 @@
 //! Everything that a search's answer depends on, frozen when it is asked.
 
+use serde::{Deserialize, Serialize};
+
 use crate::crowd::commons::{Commons, Place};
 use crate::crowd::reader::{Reader, View};
 use crate::decide::{Attention, Blocker, Body, NodeIndex, Use};
@@ -16,7 +18,7 @@ const COST_TOLERANCE: f32 = 0.1;
 /// How far an agent that found no way may move before it looks again.
 const HOPELESS_RADIUS: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::crowd) enum Topic {
     #[default]
     Nothing,
@@ -41,7 +43,7 @@ impl Topic {
 }
 
 /// Where routes come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::crowd) enum Terrain {
     /// Straight lines, or for an agent without a position, no travel at all.
     #[default]
@@ -58,7 +60,7 @@ pub(in crate::crowd) enum Likeness {
     Same,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::crowd) struct Question {
     /// What `target` means, where anything asked reads it.
     pub target: Option<EntityId>,

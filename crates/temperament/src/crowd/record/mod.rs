@@ -1,0 +1,52 @@
+//! Recording everything that a game tells a crowd, so that the run can be replayed.
+
+mod call;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use call::Call;
+
+use super::Crowd;
+use super::save::{Save, stored_file};
+use crate::definitions::ProjectFiles;
+
+/// A crowd's state at one moment, its project's files, and every call that changed it from then on.
+/// A [`Replay`](crate::Replay) runs it again.
+#[derive(Clone, Debug)]
+pub struct Recording(pub(crate) Tape);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Tape {
+    pub project: ProjectFiles,
+    pub start: Save,
+    pub calls: Vec<Call>,
+}
+
+stored_file!(Recording(Tape), "recording", b"TMPRTAPE");
+
+impl Crowd {
+    /// Starts a recording from the crowd as it is now, in place of any that is going on. It grows with every call.
+    pub fn start_recording(&mut self) {
+        self.recorder =
+            Some(Box::new(Tape { project: (&self.definitions).into(), start: self.save(), calls: Vec::new() }));
+    }
+
+    /// Ends the recording and gives it, or `None` if none was going on.
+    pub fn stop_recording(&mut self) -> Option<Recording> {
+        self.recorder.take().map(|tape| Recording(*tape))
+    }
+
+    /// Every public call that changes a crowd begins with this. A call that is refused is refused in a replay too.
+    #[inline(always)]
+    pub(super) fn record(&mut self, call: impl FnOnce() -> Call) {
+        if let Some(tape) = &mut self.recorder {
+            keep(tape, call);
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn keep(tape: &mut Tape, call: impl FnOnce() -> Call) {
+    tape.calls.push(call());
+}

@@ -1,0 +1,45 @@
+//! Saving which agent ids are in use and which come next, so that a loaded crowd hands out the same ones.
+
+use serde::Serialize;
+use slotmap::SlotMap;
+
+use crate::crowd::block::Seat;
+use crate::value::AgentId;
+
+/// The slot and the version of an id. A slot's first id has version 1, and each later one 2 more.
+fn parts(id: AgentId) -> (usize, u32) {
+    (id.to_bits() as u32 as usize, (id.to_bits() >> 32) as u32)
+}
+
+/// The ids that will take the places of removed ones, in order.
+pub(super) fn next_ids(seats: &SlotMap<AgentId, Seat>) -> Vec<AgentId> {
+    let mut seats = seats.clone();
+    std::iter::repeat_with(|| seats.insert(Seat::new(0, 0))).take_while(|id| parts(*id).1 > 1).collect()
+}
+
+/// A slot as `slotmap` serializes it, which is its only way to choose keys.
+#[derive(Clone, Copy, Default, Serialize)]
+struct Slot {
+    value: Option<u32>,
+    version: u32,
+}
+
+/// A map that holds the ids in `used` and will give out `next`. `None` if no crowd could have had them.
+pub(super) fn rebuild(
+    used: impl ExactSizeIterator<Item = AgentId>,
+    next: &[AgentId],
+) -> Option<SlotMap<AgentId, Seat>> {
+    let earlier = |id: &AgentId| Some(AgentId::from_bits(id.to_bits().checked_sub(2 << 32)?));
+    let removed: Vec<AgentId> = next.iter().map(earlier).collect::<Option<_>>()?;
+    // Slot 0 is never used.
+    let mut slots = vec![Slot::default(); 1 + used.len() + next.len()];
+    for (index, version) in used.chain(removed.iter().copied()).map(parts) {
+        let slot = slots.get_mut(index).filter(|slot| index > 0 && slot.value.is_none())?;
+        *slot = Slot { value: Some(0), version };
+    }
+    let mut bytes = Vec::new();
+    ciborium::into_writer(&slots, &mut bytes).ok()?;
+    let mut seats: SlotMap<AgentId, Seat> = ciborium::from_reader(&bytes[..]).ok()?;
+    removed.iter().rev().for_each(|&id| _ = seats.remove(id));
+    Some(seats)
+}

@@ -1,0 +1,208 @@
+//! Finding saved names among the definitions at hand, and reporting those that are gone.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use super::format::{Name, SavedKey};
+use crate::crowd::board::{Edit, Storage};
+use crate::crowd::world::World;
+use crate::decide::{Brain, NodeIndex};
+use crate::definitions::{Key, KeyKind, Project, Scope};
+use crate::value::time::NEVER;
+use crate::value::{Table, Time, Value};
+
+/// Something in a save that the definitions have no place for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Misfit {
+    /// What sort of thing it is, such as `key` or `node`.
+    pub kind: &'static str,
+    /// Its saved name, or for a node its path.
+    pub name: String,
+    /// What is wrong, and what was done about it.
+    pub reason: &'static str,
+    /// How many agents or blackboards had it.
+    pub count: usize,
+}
+
+/// What no longer fitted in a load or a reload.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoadReport(Vec<Misfit>);
+
+impl LoadReport {
+    /// Whether everything fitted.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What did not, sorted by kind and name.
+    pub fn misfits(&self) -> &[Misfit] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "the {} `{}` {}", self.kind, self.name.escape_debug(), self.reason)?;
+        if self.count > 1 { write!(formatter, " ({} times)", self.count) } else { Ok(()) }
+    }
+}
+
+/// One line for each misfit.
+impl fmt::Display for LoadReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.iter().map(Misfit::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+pub(super) const GONE: &str = "is no longer defined, so its state was dropped";
+
+/// The paths of a brain's nodes, made as they are needed.
+#[derive(Default)]
+pub(super) struct Paths(HashMap<(u32, NodeIndex), Name>);
+
+impl Paths {
+    pub(super) fn of(&mut self, character: u32, brain: &Brain, node: NodeIndex) -> Name {
+        self.0.entry((character, node)).or_insert_with(|| brain.path(node, true).into()).clone()
+    }
+}
+
+pub(in crate::crowd) struct Matcher<'p> {
+    pub project: &'p Project,
+    /// Whether the definitions are the very ones that were saved, and the clock the same.
+    pub exact: bool,
+    /// What to add to a saved time. It wraps, for an agent that comes from a later clock.
+    clock_shift: Time,
+    nodes: HashMap<u32, HashMap<String, NodeIndex>>,
+    misfits: BTreeMap<(&'static str, String, &'static str), usize>,
+}
+
+impl<'p> Matcher<'p> {
+    pub(super) fn new(project: &'p Project, exact: bool, clock_shift: Time) -> Self {
+        Self { project, exact, clock_shift, nodes: HashMap::new(), misfits: BTreeMap::new() }
+    }
+
+    pub(super) fn finish(self) -> LoadReport {
+        let misfit = |((kind, name, reason), count)| Misfit { kind, name, reason, count };
+        LoadReport(self.misfits.into_iter().map(misfit).collect())
+    }
+
+    pub(in crate::crowd) fn misfit(&mut self, kind: &'static str, name: &str, reason: &'static str) {
+        *self.misfits.entry((kind, name.to_owned(), reason)).or_default() += 1;
+    }
+
+    /// A saved moment on this crowd's clock. One from before the clock began wraps, which `time::elapsed` undoes.
+    pub(in crate::crowd) fn moment(&self, time: Time) -> Time {
+        if time == NEVER { NEVER } else { time.wrapping_add(self.clock_shift) }
+    }
+
+    /// A saved deadline on this crowd's clock.
+    pub(in crate::crowd) fn deadline(&self, time: Time) -> Time {
+        if time == NEVER { NEVER } else { time.saturating_add_signed(self.clock_shift as i64) }
+    }
+
+    /// A name, and then each that `renamed` has given it since.
+    fn names<'n>(&self, name: &'n str) -> impl Iterator<Item = &'n str> + use<'n, 'p>
+    where
+        'p: 'n,
+    {
+        let renamed = &self.project.renamed;
+        std::iter::successors(Some(name), |name| Some(&*renamed[renamed.find(name)?])).take(renamed.len() + 1)
+    }
+
+    pub(in crate::crowd) fn look_up<T>(&self, table: &Table<T>, name: &str) -> Option<u32> {
+        self.names(name).find_map(|name| table.find(name))
+    }
+
+    /// Like [`look_up`](Self::look_up), and reports a name that is gone.
+    pub(in crate::crowd) fn find<T>(&mut self, kind: &'static str, table: &Table<T>, name: &str) -> Option<u32> {
+        let found = self.look_up(table, name);
+        if found.is_none() {
+            self.misfit(kind, name, GONE);
+        }
+        found
+    }
+
+    /// A path with each name in it brought up to date.
+    fn renamed_path(&self, path: &str) -> String {
+        let segment =
+            |segment: &str| match segment.split_once('(').and_then(|(kind, rest)| Some((kind, rest.rsplit_once(')')?)))
+            {
+                Some((kind, (name, tail))) => format!("{kind}({}){tail}", self.names(name).last().unwrap_or(name)),
+                None => segment.to_owned(),
+            };
+        path.split('/').map(segment).collect::<Vec<_>>().join("/")
+    }
+
+    pub(super) fn node(&mut self, character: u32, path: &str) -> Option<NodeIndex> {
+        let brain = &self.project.character(character).program.brain;
+        let all = || (0..brain.nodes.len()).map(|node| (brain.path(node, true), node)).collect();
+        let found = self.nodes.entry(character).or_insert_with(all).get(path).copied();
+        found.or_else(|| self.nodes[&character].get(&self.renamed_path(path)).copied())
+    }
+
+    /// A guard's name is a node's path, or a word and then a name, as in `limit reward`.
+    pub(super) fn guard(&mut self, name: &str) -> Option<u32> {
+        let guards = &self.project.guard_names;
+        let renamed = || {
+            let (word, own) = name.split_once(' ')?;
+            self.names(own).find_map(|own| guards.find(&format!("{word} {own}")))
+        };
+        let found = guards.find(name).or_else(renamed).or_else(|| guards.find(&self.renamed_path(name)));
+        if found.is_none() {
+            self.misfit("guard", name, GONE);
+        }
+        found
+    }
+
+    /// Fills the keys of one scope. Gives each key's edit to `storage`, which may be an agent of `world`'s crowd.
+    pub(super) fn restore_keys(
+        &mut self,
+        world: &mut World,
+        storage: &mut impl Storage,
+        scope: Scope,
+        keys: &[SavedKey],
+    ) {
+        let (kind, table) =
+            if scope == Scope::Entity { ("field", &self.project.fields) } else { ("key", &self.project.keys) };
+        for SavedKey(name, value, set_at) in keys {
+            let Some(key) = self.find(kind, table, name).map(|key| &table[key]) else { continue };
+            let is_settable = key.scope == scope && (key.kind == KeyKind::Blackboard || scope == Scope::Entity);
+            if !is_settable || !self.restore_key(world, storage, key, name, value) {
+                self.misfit(kind, name, "has changed its type, so it has its default");
+            } else if let Some(stamp) = key.stamp {
+                *storage.stamp(stamp) = set_at.map_or(NEVER, |time| self.moment(time));
+            }
+        }
+    }
+
+    fn restore_key(
+        &mut self,
+        world: &mut World,
+        storage: &mut impl Storage,
+        key: &Key,
+        name: &str,
+        value: &Value,
+    ) -> bool {
+        let entities = match value {
+            Value::Entity(entity) => std::slice::from_ref(entity),
+            Value::Entities(list) => list,
+            _ => &[],
+        };
+        let all_known = entities.iter().all(|&entity| world.entities.handle(entity).is_ok());
+        if !all_known {
+            self.misfit("key", name, "held an entity that this crowd does not have, which was left out");
+        }
+        match value {
+            Value::Entities(list) if key.list.is_some() => {
+                storage.replace_list(key, list.iter().filter_map(|&entity| world.entities.handle(entity).ok()), 0);
+            }
+            _ if !all_known => {}
+            _ => match world.parts(|| name, key.value_type, value) {
+                Ok(parts) => _ = storage.apply(key, Edit::Set(parts), 0),
+                Err(_) => return false,
+            },
+        }
+        true
+    }
+}

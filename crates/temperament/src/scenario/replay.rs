@@ -1,0 +1,127 @@
+//! Running a recording again.
+
+use std::time::Duration;
+
+use crate::author::Loader;
+use crate::crowd::{Call, Crowd, Recording, SaveError};
+use crate::decide::Command;
+use crate::definitions::{Definitions, ProjectFiles};
+use crate::source::Limits;
+
+/// The first tick of a replay whose commands are not the recorded ones.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("tick {tick}, at {} s, differs from the recording", .time.as_secs_f64())]
+#[non_exhaustive]
+pub struct Divergence {
+    /// Counts thinks from 0, at the start of the recording.
+    pub tick: usize,
+    /// The game time of that tick.
+    pub time: Duration,
+    /// The commands in the recording.
+    pub recorded: Vec<Command>,
+    /// The commands that the replay gave.
+    pub replayed: Vec<Command>,
+}
+
+/// Makes a recording's calls again, tick by tick, and checks that the same commands come back.
+///
+/// ```
+/// use std::time::Duration;
+/// use temperament::{Crowd, Definitions, Replay};
+///
+/// let definitions = Definitions::from_text(r#"(actions: {"nap": ()}, characters: {"cat": (brain: Do("nap"))})"#)?;
+/// let mut crowd = Crowd::new(definitions, 7);
+/// crowd.start_recording();
+/// crowd.spawn("cat")?;
+/// crowd.tick(Duration::from_millis(100));
+///
+/// let mut replay = Replay::new(crowd.stop_recording().unwrap())?;
+/// let mut commands = Vec::new();
+/// while replay.tick(&mut commands)? {}
+/// assert_eq!(commands.len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Replay {
+    crowd: Crowd,
+    calls: std::vec::IntoIter<Call>,
+    /// The definitions of each recorded reload. Empty if the replay runs under definitions of its own.
+    reloads: std::vec::IntoIter<Definitions>,
+    ticks_done: usize,
+}
+
+fn load(files: &ProjectFiles) -> Result<Definitions, SaveError> {
+    let texts = files.texts.iter().map(|(path, text)| (path, text.as_bytes()));
+    let all = texts.chain(files.pictures.iter().map(|(path, bytes)| (path, &bytes[..])));
+    // A game may have raised the limits on size, but the one on depth is what keeps the stack safe.
+    let limits = Limits { file_bytes: usize::MAX, nodes: 16 * Limits::default().nodes, ..Limits::default() };
+    // With no file at all, a loader would read the disk.
+    let loader =
+        all.fold(Loader::new().limits(limits).file(".empty", ""), |loader, (path, bytes)| loader.file(path, bytes));
+    let mut definitions = loader
+        .load(&files.root)
+        .map_err(|faults| SaveError::invalid("recording", format!("its project does not load:\n{faults}")))?;
+    if files.prepared {
+        definitions.prepare();
+    }
+    Ok(definitions)
+}
+
+impl Replay {
+    /// A replay under the project that the recording holds.
+    pub fn new(recording: Recording) -> Result<Self, SaveError> {
+        let reloads = recording
+            .0
+            .calls
+            .iter()
+            .filter_map(|call| if let Call::Reload(files) = call { Some(load(files)) } else { None });
+        let (reloads, definitions) = (reloads.collect::<Result<Vec<_>, _>>()?, load(&recording.0.project)?);
+        Ok(Self { reloads: reloads.into_iter(), ..Self::with_definitions(recording, definitions)? })
+    }
+
+    /// A replay under other definitions, to find the first tick that a change makes different.
+    pub fn with_definitions(recording: Recording, definitions: Definitions) -> Result<Self, SaveError> {
+        let (crowd, _) = Crowd::load(definitions, &recording.0.start)?;
+        Ok(Self { crowd, calls: recording.0.calls.into_iter(), reloads: Default::default(), ticks_done: 0 })
+    }
+
+    /// Makes the calls up to and including the next think, and adds the commands that they give to `commands`.
+    /// False once there are no more thinks. After a divergence the replay can still go on.
+    pub fn tick(&mut self, commands: &mut Vec<Command>) -> Result<bool, Divergence> {
+        for call in self.calls.by_ref() {
+            self.crowd.take_commands(commands);
+            let first = commands.len();
+            // What was refused in the recorded run is refused here too.
+            call.repeat(&mut self.crowd).ok();
+            self.crowd.take_commands(commands);
+            match call {
+                Call::Reload(_) => _ = self.reloads.next().map(|definitions| self.crowd.reload(definitions)),
+                Call::Think(recorded) => {
+                    self.ticks_done += 1;
+                    if recorded != commands[first..] {
+                        return Err(Divergence {
+                            tick: self.ticks_done - 1,
+                            time: self.crowd.now(),
+                            recorded,
+                            replayed: commands[first..].to_vec(),
+                        });
+                    }
+                    return Ok(true);
+                }
+                _ => {}
+            }
+        }
+        self.crowd.take_commands(commands);
+        Ok(false)
+    }
+
+    /// How many thinks are still to come.
+    pub fn ticks_left(&self) -> usize {
+        self.calls.as_slice().iter().filter(|call| matches!(call, Call::Think(_))).count()
+    }
+
+    /// The crowd as the replay has brought it so far.
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
+    }
+}
