@@ -18,8 +18,19 @@ use crate::mind::{Decay, Tuning};
 use crate::source::Span;
 use crate::syntax::Node;
 
-const FIELDS: &[&str] =
-    &["extends", "traits", "brain", "emotions", "blackboard", "step_cost", "never", "before", "actions", "detail"];
+const FIELDS: &[&str] = &[
+    "extends",
+    "traits",
+    "brain",
+    "emotions",
+    "blackboard",
+    "step_cost",
+    "never",
+    "before",
+    "actions",
+    "detail",
+    "spread",
+];
 
 const DEFAULT_HALF_LIFE: f32 = 8.0;
 
@@ -97,6 +108,7 @@ impl<'a> Compiler<'a> {
             rules: Rules::default(),
             actions: None,
             details: vec![Detail::default()],
+            nature: Default::default(),
         };
         character.note_varying_emotions();
         self.project.nobody = Some(character.clone());
@@ -125,6 +137,7 @@ impl<'a> Compiler<'a> {
     fn extend(&mut self, draft: &mut Draft<'a>, fields: Fields<'a>) {
         let character = &mut draft.character;
         self.set_columns(character, fields);
+        self.extend_nature(&mut character.nature, fields);
         for (name, node) in self.map(fields.get("emotions")) {
             let fields = self.fields(node, "an emotion", &["rest", "decay", "reactivity"]);
             if let Some(emotion) = self.emotion_named(name) {

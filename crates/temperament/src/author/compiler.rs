@@ -19,6 +19,7 @@ pub(super) struct Compiler<'a> {
     pub project: Project,
     pub names: Names<'a>,
     pub slots: Slots,
+    pub inner: super::inner::InnerDraft,
     pub curves: HashMap<u32, Option<Curve>>,
     pub action_sources: Vec<ActionSource<'a>>,
     /// The definitions being compiled because a formula reads them, outermost first.
@@ -53,6 +54,7 @@ impl<'a> Compiler<'a> {
             project,
             names: Names::default(),
             slots: Slots::default(),
+            inner: Default::default(),
             curves: HashMap::new(),
             action_sources: Vec::new(),
             in_progress: Vec::new(),
@@ -71,6 +73,7 @@ impl<'a> Compiler<'a> {
         self.compile_curves();
         self.compile_events();
         self.compile_actions();
+        self.compile_inner_life();
         self.compile_tactics();
         self.compile_goals();
         self.compile_characters();

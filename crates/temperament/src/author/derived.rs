@@ -22,7 +22,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn keep_reading(&mut self, key: u32, typed: Typed) {
+    pub(super) fn keep_reading(&mut self, key: u32, typed: Typed) {
         let span = self.project.keys[key].span;
         for slot in typed.parts.iter().flat_map(Formula::slots) {
             self.project.slot_keys.entry(slot).or_insert(key);

@@ -44,6 +44,7 @@ impl<'a> Compiler<'a> {
                 }
             }
         }
+        self.declare_inner_keys();
         for (section, qualifier, kind) in [("matrix", "matrix", KeyKind::Row), ("values", "value", KeyKind::Value)] {
             for &entry in self.entries(section) {
                 let key = self.new_key(kind, Scope::Agent, ValueType::Number, [0.0; 4], entry.span);

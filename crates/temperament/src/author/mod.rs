@@ -9,6 +9,7 @@ mod events;
 mod functions;
 mod goals;
 mod hoist;
+mod inner;
 mod keys;
 mod lint;
 mod loader;

@@ -12,7 +12,7 @@ use crate::syntax::Name;
 use crate::value::ValueType;
 
 /// The sections that share the name space.
-const KEY_SECTIONS: [&str; 5] = ["traits", "emotions", "blackboard", "matrix", "values"];
+const KEY_SECTIONS: [&str; 6] = ["traits", "emotions", "blackboard", "matrix", "values", "states"];
 
 /// Words of the formula language, which nothing can be called.
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
@@ -71,6 +71,14 @@ impl<'a> Compiler<'a> {
             }
         }
         index
+    }
+
+    /// Lets a name that the engine supplies find a key, unless a definition has that name.
+    pub(super) fn add_name(&mut self, name: &str, key: u32) {
+        if !self.names.declared.contains_key(name) {
+            self.project.keys.alias(name, key);
+            self.names.qualified.insert(name.to_owned(), key);
+        }
     }
 
     /// The key that a name means where it is written.
@@ -196,6 +204,7 @@ impl<'a> Compiler<'a> {
         let number = |formula| Typed::new(ValueType::Number, formula, span);
         let (owner, mut typed) = match (kind, scope) {
             (KeyKind::Row | KeyKind::Value, _) => return self.read_derived(index, span),
+            (KeyKind::State | KeyKind::Computed, _) => return self.read_inner(index, span),
             (KeyKind::Emotion(emotion), _) => {
                 return Some(number(self.input(Input::Emotion(emotion), watch, Interval::UNIT)));
             }

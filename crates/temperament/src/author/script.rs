@@ -1,6 +1,7 @@
 //! The steps of a scenario's script.
 
 use super::compiler::{Compiler, unknown};
+use super::inner::MIND_STEPS;
 use super::scenarios::{Cast, script_context};
 use crate::definitions::{Cue, KeyKind, Operand, Project, Scenario, Step, Subject};
 use crate::source::Fault;
@@ -38,8 +39,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn step(&mut self, node: &'a Node, scenario: &Scenario, cast: &Cast) -> Option<Step> {
-        let kind = self.variant(node, "step", &STEPS.iter().map(|step| step.0).collect::<Vec<_>>())?;
-        let &(_, usage, least, most) = STEPS.iter().find(|step| step.0 == kind)?;
+        let steps = || STEPS.iter().chain(MIND_STEPS);
+        let kind = self.variant(node, "step", &steps().map(|step| step.0).collect::<Vec<_>>())?;
+        let &(_, usage, least, most) = steps().find(|step| step.0 == kind)?;
         let items = self.items(node, least..=most, usage)?;
         match kind {
             "Set" => self.set_step(items, scenario, cast),
@@ -73,6 +75,7 @@ impl<'a> Compiler<'a> {
         let context = &script_context(cast);
         let target = |this: &mut Self| items.get(1).map_or(Some(None), |node| this.member(node, cast).map(Some));
         Some(match kind {
+            _ if MIND_STEPS.iter().any(|step| step.0 == kind) => self.mind_step(kind, actor, items)?,
             "Event" => self.event_step(actor, items, cast)?,
             "Print" => {
                 let formulas = self.list(Some(&items[0])).iter().filter_map(|node| self.value(node, None, context));
@@ -146,7 +149,7 @@ impl<'a> Compiler<'a> {
         let key = self.key_named(&name, "blackboard key, trait or emotion")?;
         let (kind, value_type) = (self.project.keys[key].kind, self.project.keys[key].value_type);
         match (kind, &items[2].kind) {
-            (KeyKind::Row | KeyKind::Value, _) => {
+            (KeyKind::Row | KeyKind::Value | KeyKind::State | KeyKind::Computed, _) => {
                 return self.error(name.span, format!("`{}` is computed, so it cannot be set", name.text));
             }
             (KeyKind::Trait(range), Kind::Number(_)) => _ = self.trait_value(&name.text, range, &items[2])?,

@@ -10,6 +10,8 @@ const SECTIONS: &[&str] = &[
     "emotions",
     "matrix",
     "values",
+    "states",
+    "spikes",
     "blackboard",
     "group_blackboard",
     "world_blackboard",

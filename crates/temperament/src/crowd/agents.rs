@@ -27,7 +27,9 @@ impl Crowd {
     pub fn spawn_character(&mut self, character: CharacterId) -> Result<AgentId, Error> {
         self.record(|| Call::Spawn(character));
         let character = character.index_in(&self.definitions.project)?;
-        Ok(self.spawn_index(character))
+        let (agent, seed) = (self.spawn_index(character), self.seed);
+        self.editor(agent)?.vary_traits(seed);
+        Ok(agent)
     }
 
     pub(super) fn spawn_index(&mut self, character: u32) -> AgentId {
@@ -59,7 +61,7 @@ impl Crowd {
             vacancies.pop();
         }
         self.seats[id] = seat;
-        self.editor_at(seat).calm();
+        self.editor_at(seat).come_to_life();
         seat
     }
 

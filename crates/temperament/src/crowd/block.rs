@@ -59,6 +59,7 @@ pub(super) struct Extras {
     pub reservations: Vec<(NodeIndex, Place)>,
     /// While a detail level freezes the matrix: each row's value, by its position among the derived formulas.
     pub frozen_rows: Vec<(u32, f32)>,
+    pub life: Option<Box<super::inner::Life>>,
 }
 
 #[derive(Debug, Default)]
@@ -113,6 +114,7 @@ pub(super) struct Block {
     pub alarms: [Time; LANES],
     pub watches: [Watch; LANES],
     pub minds: Minds,
+    pub life: super::inner::BlockLife,
     /// Each agent's marks, one after another, and likewise its slots.
     pub marks: Vec<Mark>,
     pub slots: Vec<u64>,
@@ -140,6 +142,7 @@ impl Block {
                 felt_at: [0; LANES],
                 profiles: Vec::new(),
             },
+            life: super::inner::BlockLife::new(project),
             marks: Vec::new(),
             slots: Vec::new(),
             states: Vec::new(),

@@ -90,13 +90,11 @@ impl Editor<'_> {
             (KeyKind::Trait(range), _) => {
                 let number = within(range)?;
                 self.apply(index, Edit::Set([number; 4]));
-                if !self.view().character().varying_emotions.is_empty() {
-                    self.feel(&[]);
-                }
+                self.trait_was_set();
             }
             (KeyKind::Emotion(emotion), _) => {
                 let level = within(Interval::UNIT)?;
-                self.feel(&[(emotion, Shift::To(level))]);
+                self.feel_because(self.project.inner.set_by_game, &[(emotion, Shift::To(level))]);
             }
             (KeyKind::Blackboard, Value::Entities(entities)) => self.set_list(index, entities)?,
             (KeyKind::Blackboard | KeyKind::Builtin, _) if index != Project::SELF => {

@@ -72,7 +72,7 @@ impl World {
 impl Editor<'_> {
     /// Everything is read from the state before the event. `source` is a handle.
     pub(super) fn receive(&mut self, event: u32, source: u32, arguments: &[Parts]) {
-        let event = &self.project.events[event];
+        let (index, event) = (event, &self.project.events[event]);
         let tunings = &self.project.character(self.block.minds.character).emotions;
         let mut shifts = SmallVec::<[(u32, Shift); 16]>::new();
         let edits = self.read(arguments, |reader| {
@@ -84,6 +84,7 @@ impl Editor<'_> {
             (!event.writes.is_empty()).then(|| reader.edits(&event.writes))
         });
         edits.into_iter().flatten().for_each(|(key, edit)| self.apply(key, edit));
-        self.feel(&shifts);
+        self.unlock(index);
+        self.feel_because(index, &shifts);
     }
 }

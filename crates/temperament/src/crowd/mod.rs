@@ -12,6 +12,7 @@ mod entities;
 mod events;
 mod explain;
 mod feelings;
+mod inner;
 mod places;
 mod planner;
 mod reader;
@@ -96,6 +97,7 @@ pub struct Crowd {
     /// How many agents have ever been spawned. An agent's number is its place in agent order.
     spawned: u64,
     schedule: Schedule,
+    inner: inner::InnerScratch,
     commands: Vec<Command>,
     warnings: Warnings,
     recorder: Option<Box<record::Tape>>,
@@ -120,6 +122,7 @@ impl Crowd {
             vacancies: vec![Vec::new(); definitions.project.characters.len() + 1],
             spawned: 0,
             schedule: Schedule::default(),
+            inner: Default::default(),
             commands: Vec::new(),
             warnings: Warnings::default(),
             recorder: None,
@@ -146,7 +149,7 @@ impl Crowd {
     /// Moves the clock, and with it emotions, waits and cooldowns. To pause, do not call it.
     pub fn advance(&mut self, elapsed: Duration) {
         self.record(|| Call::Advance(time::from_duration(elapsed)));
-        self.world.now = self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME);
+        self.move_clock_to(self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME));
     }
 
     /// Moves the waiting commands to the end of `buffer`. Those of one think come in the order of spawning.

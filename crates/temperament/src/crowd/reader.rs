@@ -187,6 +187,7 @@ impl<'a> Reader<'a> {
             },
             Input::WasSet(owner, stamp) => f32::from(u8::from(self.stamp(owner, stamp) != NEVER)),
             Input::Emotion(emotion) => view.emotion(emotion),
+            Input::Inner(input) => self.inner(input),
             Input::Derived(derived) => self.derived(derived),
             Input::Target => self.target as f32,
             Input::Argument(index, part) => {

@@ -35,6 +35,7 @@ impl Crowd {
         let first = self.commands.len();
         self.sweep_texts();
         self.mirror_fields();
+        self.give_notices();
         self.find_due();
         self.think_freely();
         self.think_in_turn();

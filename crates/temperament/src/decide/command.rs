@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Arguments;
-use crate::value::{ActionId, AgentId, EntityId, Position, TacticId, Ticket};
+use crate::value::{ActionId, AgentId, EntityId, KeyId, Position, TacticId, Ticket};
 
 /// Something for the game to do or to know. Within one agent's think, every stop comes before every start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +77,42 @@ pub enum Command {
         /// Where it ends.
         to: Position,
     },
+    /// An agent is in a new state. Nothing needs doing. Like the other notices, it comes before a think's commands.
+    #[non_exhaustive]
+    State {
+        /// Whose state it is.
+        agent: AgentId,
+        /// The state's key, or [`KeyId::NO_STATE`].
+        state: KeyId,
+        /// The state that it was in.
+        previous: KeyId,
+    },
+    /// A number has changed by the amount given to [`watch_change`](crate::Crowd::watch_change).
+    #[non_exhaustive]
+    Changed {
+        /// Whose number it is.
+        agent: AgentId,
+        /// The emotion, or other key.
+        key: KeyId,
+        /// Its value at the last notice, or when the watch began.
+        from: f32,
+        /// Its value now.
+        to: f32,
+    },
+    /// A number has crossed a threshold given to [`watch_threshold`](crate::Crowd::watch_threshold).
+    #[non_exhaustive]
+    Crossed {
+        /// Whose number it is.
+        agent: AgentId,
+        /// The emotion, or other key.
+        key: KeyId,
+        /// The threshold.
+        threshold: f32,
+        /// Its value now.
+        value: f32,
+        /// Whether it is now at or above the threshold.
+        rising: bool,
+    },
 }
 
 impl Command {
@@ -88,6 +124,9 @@ impl Command {
             | Self::Update { agent, .. }
             | Self::Instant { agent, .. }
             | Self::Tactic { agent, .. }
+            | Self::State { agent, .. }
+            | Self::Changed { agent, .. }
+            | Self::Crossed { agent, .. }
             | Self::RouteRequest { agent, .. } => agent,
         }
     }

@@ -48,6 +48,7 @@ pub(crate) struct Character {
     pub emotions: Vec<Tuning>,
     /// The emotions whose rest or decay is read again at each event.
     pub varying_emotions: Vec<u32>,
+    pub nature: super::Nature,
     pub step_pricing: StepPricing,
     /// Its brain has no nodes if the character has none.
     pub program: Arc<Program>,

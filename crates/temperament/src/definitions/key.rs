@@ -35,6 +35,7 @@ pub(crate) enum Input {
     Age(Owner, u32),
     WasSet(Owner, u32),
     Emotion(u32),
+    Inner(super::InnerInput),
     /// A matrix row, or one part of a named value.
     Derived(u32),
     Target,
@@ -64,6 +65,11 @@ pub(crate) enum KeyKind {
     Blackboard,
     /// `position` and `self`.
     Builtin,
+    State,
+    /// Stored for the inner life, and written only by the engine.
+    Kept,
+    /// Worked out from the inner life.
+    Computed,
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +98,7 @@ impl Key {
 
     /// Whether its value is kept as it is, not computed.
     pub(crate) fn is_stored(&self) -> bool {
-        matches!(self.kind, KeyKind::Trait(_) | KeyKind::Blackboard | KeyKind::Builtin)
+        matches!(self.kind, KeyKind::Trait(_) | KeyKind::Blackboard | KeyKind::Builtin | KeyKind::Kept)
     }
 }
 

@@ -28,6 +28,12 @@ pub enum KeyRole {
     World,
     /// `position` or `self`.
     Builtin,
+    /// A state, which is true while it is the current one.
+    State,
+    /// Something else that the mind works out, such as `mood.pleasure`.
+    Mind,
+    /// Something that the engine keeps for itself.
+    Internal,
 }
 
 /// A key's description.
@@ -67,6 +73,9 @@ impl Definitions {
             (KeyKind::Emotion(_), _) => (KeyRole::Emotion, Some((0.0, 1.0))),
             (KeyKind::Row, _) => (KeyRole::Matrix, Some((0.0, 1.0))),
             (KeyKind::Value, _) => (KeyRole::Value, None),
+            (KeyKind::State, _) => (KeyRole::State, None),
+            (KeyKind::Computed, _) => (KeyRole::Mind, None),
+            (KeyKind::Kept, _) => (KeyRole::Internal, None),
             (KeyKind::Builtin, _) => (KeyRole::Builtin, None),
             (KeyKind::Blackboard, Scope::Group) => (KeyRole::Group, None),
             (KeyKind::Blackboard, Scope::World) => (KeyRole::World, None),

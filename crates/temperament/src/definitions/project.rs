@@ -80,6 +80,7 @@ pub(crate) struct Project {
     pub ages: Vec<AgeRead>,
 
     pub emotions: Vec<Emotion>,
+    pub inner: super::InnerLife,
     pub events: Table<Event>,
     pub actions: Table<Action>,
     pub tactics: Table<Tactic>,

@@ -86,6 +86,10 @@ pub(crate) enum Step {
         actor: usize,
         level: u8,
     },
+    Mind {
+        actor: usize,
+        call: crate::mind::MindCall,
+    },
     Remove(EntityId),
     SetOpen {
         map: u32,
@@ -107,6 +111,7 @@ impl Step {
             | Self::Print { actor, .. }
             | Self::Expect { actor, .. }
             | Self::Doing { actor, .. }
+            | Self::Mind { actor, .. }
             | Self::Force { actor, .. }
             | Self::Suspend { actor, .. }
             | Self::Detail { actor, .. } => Some(actor),

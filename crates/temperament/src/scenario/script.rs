@@ -66,6 +66,7 @@ impl Playback {
             }
             Step::Suspend { suspended, .. } => self.crowd.set_suspended(agent, *suspended)?,
             Step::Detail { level, .. } => self.crowd.set_detail(agent, *level)?,
+            Step::Mind { call, .. } => self.crowd.call_mind(agent, call)?,
             Step::Remove(entity) => {
                 self.crowd.agent_of(*entity).map(|agent| self.crowd.remove(agent)).transpose()?;
                 self.crowd.remove_entity(*entity)?;

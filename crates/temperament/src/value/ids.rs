@@ -98,6 +98,11 @@ impl FieldId {
     pub const POSITION: Self = Self::named("position");
 }
 
+impl KeyId {
+    /// Stands for the state of an agent that is in none.
+    pub const NO_STATE: Self = Self::named("");
+}
+
 impl GroupId {
     /// The group of every agent that has joined no other.
     pub const DEFAULT: Self = Self::named("");

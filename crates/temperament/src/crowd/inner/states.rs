@@ -1,0 +1,90 @@
+//! Keeping each agent's state up to date: by column as time passes, and one by one after an event.
+
+use crate::crowd::Crowd;
+use crate::crowd::block::{Block, Seat, lanes};
+use crate::crowd::columns::SheetPass;
+use crate::crowd::editor::Editor;
+use crate::definitions::{Error, Key, States};
+use crate::formula::LANES;
+use crate::value::{AgentId, KeyId, Time};
+
+impl Crowd {
+    /// The key of the state that an agent is in, or [`KeyId::NO_STATE`] if none holds.
+    pub fn state(&self, agent: AgentId) -> Result<KeyId, Error> {
+        let view = self.view(agent)?;
+        Ok(view.project.inner.states.as_ref().map_or(KeyId::NO_STATE, |states| {
+            let held = view.column(view.project.keys[states.held].column as usize);
+            self.state_key(states, if states.reads_the_world { view.reader().number(&states.next) } else { held })
+        }))
+    }
+
+    pub(super) fn state_key(&self, states: &States, name: f32) -> KeyId {
+        states.named(name).map_or(KeyId::NO_STATE, |state| KeyId(self.definitions.project.keys.id(state.key)))
+    }
+
+    /// Reviews the states that may have changed by themselves since `before`.
+    pub(super) fn review_states(&mut self, before: Time) {
+        for index in 0..self.blocks.len() {
+            let (project, block) = (&*self.definitions.project, &mut self.blocks[index]);
+            let Some(states) = &project.inner.states else { return };
+            if block.occupied == 0 || (before >= block.life.settles_at && !states.reads_the_world) {
+                continue;
+            }
+            let (due, sheet, columns) = (block.occupied & !block.one_by_one, &states.sheet, &mut self.inner.columns);
+            let pass = SheetPass { project, world: &self.world, minds: &block.minds, sheet, due, columns };
+            let mut by_column = due & !pass.run(self.settings.wide_vectors);
+            match sheet.steps.len().checked_sub(1).map(|last| &self.inner.columns.results[last]) {
+                Some(next) => {
+                    let key = &project.keys[states.held];
+                    let held = &block.minds.columns[key.column as usize];
+                    let changed = (0..LANES).fold(0, |set, lane| set | u64::from(held[lane] != next[lane]) << lane);
+                    lanes(changed & by_column).for_each(|lane| block.hold(key, lane, next[lane]));
+                }
+                None => by_column = 0,
+            }
+            for lane in lanes(block.occupied & !by_column) {
+                self.editor_at(Seat::new(index, lane)).review_state();
+            }
+        }
+    }
+}
+
+impl Block {
+    #[inline(always)]
+    fn hold(&mut self, held: &Key, lane: usize, state: f32) {
+        if std::mem::replace(&mut self.minds.columns[held.column as usize][lane], state) != state {
+            self.life.untold |= 1 << lane;
+            self.wake_for(lane, held.watch);
+        }
+    }
+}
+
+impl Editor<'_> {
+    #[inline]
+    pub(in crate::crowd) fn review_state(&mut self) {
+        if let Some(states) = &self.project.inner.states {
+            let next = self.read(&[], |reader| reader.number(&states.next));
+            self.block.hold(&self.project.keys[states.held], self.lane, next);
+        }
+    }
+
+    pub(super) fn enter_first_state(&mut self) {
+        let Some(states) = &self.project.inner.states else { return };
+        let held = self.project.keys[states.held].column as usize;
+        self.block.minds.columns[held][self.lane] = 0.0;
+        self.review_state();
+        self.block.minds.columns[states.told][self.lane] = self.view().column(held);
+    }
+
+    /// Lets go of a state that is locked until this event. The next review finds the new one.
+    #[inline]
+    pub(in crate::crowd) fn unlock(&mut self, event: u32) {
+        let Some(states) = &self.project.inner.states else { return };
+        let held = &self.project.keys[states.held];
+        for state in states.list.iter().filter(|state| state.locked_until == Some(event)) {
+            if self.view().column(held.column as usize) == state.name {
+                self.block.hold(held, self.lane, 0.0);
+            }
+        }
+    }
+}
