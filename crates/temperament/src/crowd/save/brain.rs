@@ -80,7 +80,12 @@ impl Crowd {
             let own = &slots[node.slot as usize..][..node.kind.slot_count()];
             let has_memory = matches!(node.kind, Kind::SequenceWithMemory);
             let place = (has_memory && own[0] != 0).then(|| path(index + 1 + own[0] as usize));
-            if mark == Mark::IDLE && place.is_none() {
+            // A `Choose` counts its swaps even between tactics. Its other slots belong to the running one.
+            let (own, counts_swaps) = match &node.kind {
+                Kind::Choose(choose) if brain.running_choice(index, choose, marks, slots).is_none() => (&own[..1], own[0] != 0),
+                _ => (own, false),
+            };
+            if mark == Mark::IDLE && place.is_none() && !counts_swaps {
                 continue;
             }
             let reservations = view.extras().map_or(&[][..], |extras| &extras.reservations);
@@ -121,6 +126,7 @@ impl Crowd {
         for saved in &state.nodes {
             match matcher.node(character, &saved.path) {
                 Some(node) => found.push((node, saved)),
+                None if saved.state == NodeState::Idle && saved.place.is_none() => {}
                 // What runs below it is gone too, and saying so would only be noise.
                 None if saved
                     .path

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::format::{AgentState, Name, NodeState};
+use super::format::{AgentState, Name};
 use super::matching::{LoadReport, Matcher, Paths};
 use super::stored_file;
 use crate::crowd::Crowd;
@@ -35,7 +35,7 @@ impl Crowd {
         self.abandon(seat, 0);
         let mut state = self.save_agent(seat, &mut Paths::default());
         state.searches = None;
-        state.nodes.retain(|node| node.state == NodeState::Idle);
+        state.nodes.retain(|node| node.place.is_some());
         let name = state.entity.and_then(|entity| self.entity_name(entity)).map(Name::from);
         self.vacate(seat);
         Ok(SavedAgent(Box::new(Traveller { now: self.world.now, name, agent: state })))
