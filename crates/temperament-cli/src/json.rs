@@ -51,6 +51,11 @@ impl Display for Object {
     }
 }
 
+/// The number to the seven digits that an `f32` is good for, so that 2 + 10 * 0.1 prints as 3.
+pub fn short(number: f32) -> f32 {
+    if number.fract() == 0.0 { number } else { format!("{number:.6e}").parse().unwrap_or(number) }
+}
+
 /// Goes straight to text, because a `serde_json::Value` would widen an `f32`.
 fn encode(value: impl Serialize) -> String {
     let text = serde_json::to_string(&value).unwrap_or_else(|_| "null".to_owned());

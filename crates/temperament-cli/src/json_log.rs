@@ -3,7 +3,7 @@
 use serde::Serialize;
 use temperament::{ActionId, Arguments, Command, Crowd, Happening, Position, Value, What};
 
-use crate::json::Object;
+use crate::json::{self, Object};
 use crate::words;
 
 /// One happening. `agent` is the name of the agent that it is about.
@@ -70,7 +70,7 @@ fn with_arguments(crowd: &Crowd, object: Object, arguments: &Arguments) -> Objec
 
 fn named_values<'a>(crowd: &Crowd, values: impl Iterator<Item = (&'a str, &'a Value)>) -> Object {
     values.fold(Object::new(), |object, (name, value)| match value {
-        Value::Number(number) => object.with(name, number),
+        Value::Number(number) => object.with(name, json::short(*number)),
         Value::Bool(holds) => object.with(name, holds),
         Value::Text(text) => object.with(name, text),
         Value::Entity(entity) => object.with(name, words::entity(crowd, *entity)),

@@ -54,9 +54,13 @@ impl<'a> MapView<'a> {
         };
         let marks: HashMap<_, _> =
             self.marks.iter().map(|(cell, symbol, style)| (patch_of(cell), (*symbol, *style))).collect();
+        // Open ground is blank, so a picture that does not end in walls needs a frame.
+        let is_whole = (across.len(), down.len(), patch_height) == (width, height, 1);
+        let is_walled = is_whole && self.is_walled();
+        let edge = if is_walled { "" } else { "│" };
         let mut lines = Vec::new();
         for (row, y) in down.clone().step_by(patch_height).enumerate() {
-            let mut line = Line::from("  ");
+            let mut line = Line::from("  ").styled(FAINT, edge);
             for (column, x) in across.clone().step_by(patch_width).enumerate() {
                 let ground = self.ground(x..(x + patch_width).min(across.end), y..(y + patch_height).min(down.end));
                 let (symbol, style) = marks.get(&(column, row)).copied().unwrap_or(ground);
@@ -65,26 +69,34 @@ impl<'a> MapView<'a> {
                     line = line.styled(ground.1, ground.0);
                 }
             }
-            lines.push(line);
+            lines.push(line.styled(FAINT, edge));
+        }
+        if !is_walled {
+            let rule = "─".repeat(across.len().div_ceil(patch_width) * if is_roomy { 2 } else { 1 });
+            lines.insert(0, Line::new().styled(FAINT, format_args!("  ┌{rule}┐")));
+            lines.push(Line::new().styled(FAINT, format_args!("  └{rule}┘")));
         }
 
         if let Some((name, ..)) = self.shading {
             legend = legend.plain("   ").styled(NOTABLE, '░').plain(format_args!(" {name}"));
         }
         lines.push(Line::from("  ").then(legend));
-        if (across.len(), down.len(), patch_height) != (width, height, 1) {
-            let scale = format!(
-                "  columns {} to {} and rows {} to {} of {width} × {height}; a character is {patch_width} × {patch_height} cells",
-                across.start,
-                across.end - 1,
-                down.start,
-                down.end - 1
-            );
-            lines.push(
-                Line::new().styled(FAINT, if is_roomy { scale.split(';').next().unwrap_or_default() } else { &scale }),
-            );
+        if !is_whole {
+            let (left, right, top, bottom) = (across.start, across.end - 1, down.start, down.end - 1);
+            let mut scale = format!("  columns {left} to {right}, rows {top} to {bottom} of {width} × {height}");
+            if patch_height > 1 {
+                scale += &format!("; {patch_width} × {patch_height} cells to a character");
+            }
+            lines.push(Line::new().styled(FAINT, scale));
         }
         lines
+    }
+
+    fn is_walled(&self) -> bool {
+        let (right, bottom) = (self.grid.width() - 1, self.grid.height() - 1);
+        let rows = (0..=right).flat_map(|x| [Cell::new(x, 0), Cell::new(x, bottom)]);
+        let columns = (0..=bottom).flat_map(|y| [Cell::new(0, y), Cell::new(right, y)]);
+        !rows.chain(columns).any(|cell| self.grid.is_open(cell))
     }
 
     /// The part of one side to show: all of a short one, or else the marks and their surroundings.

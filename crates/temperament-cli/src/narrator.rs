@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use temperament::{
-    ActionId, AgentId, Arguments, ChoiceReport, Command, Crowd, EntityId, Explanation, Happening, KeyId, KeyRole,
-    Outcome, PlanReport, Playback, StopReason, TacticReport, Value, Verdict, What,
+    ActionId, AgentId, Arguments, ChoiceReport, Command, ConditionReport, ConsiderationReport, Crowd, EntityId,
+    Explanation, Happening, KeyId, KeyRole, Outcome, PlanReport, Playback, StopReason, TacticReport, Term, Value,
+    Verdict, What,
 };
 
 use crate::console::{self, BAD, Console, FAINT, GOOD, Line, NOTABLE, STRONG};
@@ -30,7 +31,7 @@ struct Role {
     position: usize,
     feelings: Vec<f32>,
     conditions: Vec<(usize, bool)>,
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<(String, Option<EntityId>, Verdict)>,
     plans: Vec<Vec<String>>,
 }
 
@@ -72,7 +73,7 @@ impl Narrator {
             let Some(agent) = happening.agent else { continue };
             let Some(role) = self.cast.get_mut(&agent) else { continue };
             if matches!(happening.what, What::Command(Command::Tactic { .. })) {
-                role.verdicts.clear();
+                role.verdicts.retain(|(.., verdict)| !matches!(verdict, Verdict::Running | Verdict::Outscored));
             }
             if last_decisions.get(&happening.agent) == Some(&index) {
                 let indent = self.name_width + self.time_decimals + 13;
@@ -148,17 +149,14 @@ impl Role {
         let mut news = Vec::new();
         for condition in &explanation.conditions {
             if !self.conditions.contains(&(condition.node, condition.holds)) {
-                news.push(format!("{}: {}", if condition.holds { "holds" } else { "does not hold" }, condition.test));
+                news.push(describe_condition(condition));
             }
         }
         self.conditions = explanation.conditions.iter().map(|condition| (condition.node, condition.holds)).collect();
 
-        let tactics = explanation.choices.iter().flat_map(|choice| &choice.tactics);
-        let verdicts: Vec<Verdict> = tactics.map(|tactic| tactic.verdict).collect();
-        if verdicts != self.verdicts {
-            news.extend(explanation.choices.iter().flat_map(reasons_for_choice));
-        }
-        self.verdicts = verdicts;
+        let is_new = |tactic: &TacticReport| !self.verdicts.contains(&standing(tactic));
+        news.extend(explanation.choices.iter().flat_map(|choice| reasons_for_choice(choice, is_new)));
+        self.verdicts = explanation.choices.iter().flat_map(|choice| &choice.tactics).map(standing).collect();
 
         let actions = |plan: &PlanReport| plan.steps.iter().map(|step| step.action.clone()).collect::<Vec<_>>();
         for plan in &explanation.plans {
@@ -171,9 +169,27 @@ impl Role {
     }
 }
 
-fn reasons_for_choice(choice: &ChoiceReport) -> Vec<String> {
-    let (winners, mut rivals): (Vec<&TacticReport>, _) =
-        choice.tactics.iter().partition(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced));
+fn standing(tactic: &TacticReport) -> (String, Option<EntityId>, Verdict) {
+    (tactic.name.clone(), tactic.target, tactic.verdict)
+}
+
+fn describe_condition(condition: &ConditionReport) -> String {
+    let (Term { formula, inputs, .. }, verdict) =
+        (&condition.test, if condition.holds { "holds" } else { "does not hold" });
+    match &inputs[..] {
+        [only] if only.name == *formula => format!("{formula} is {}", only.text),
+        [] if formula.starts_with("cooldown:") => formula.clone(),
+        [] => format!("{formula} {verdict}"),
+        _ => format!("{formula} {verdict}: {}", joined(inputs, ", ")),
+    }
+}
+
+fn reasons_for_choice(choice: &ChoiceReport, is_new: impl Fn(&TacticReport) -> bool) -> Vec<String> {
+    let (winners, mut rivals): (Vec<&TacticReport>, _) = choice
+        .tactics
+        .iter()
+        .filter(|tactic| is_new(tactic))
+        .partition(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced));
     rivals.sort_by(|first, second| second.score.total_cmp(&first.score));
     let name = |tactic: &TacticReport| match &tactic.target_name {
         Some(target) => format!("{} [{target}]", tactic.name),
@@ -182,10 +198,11 @@ fn reasons_for_choice(choice: &ChoiceReport) -> Vec<String> {
     let mut reasons = Vec::new();
     for winner in winners {
         let weight = Some(&winner.weight).filter(|weight| !weight.inputs.is_empty()).map(ToString::to_string);
-        let considerations = winner
-            .considerations
-            .iter()
-            .map(|consideration| format!("{} → {}", consideration.input, number(consideration.output)));
+        let considerations =
+            winner.considerations.iter().map(|ConsiderationReport { input, output, .. }| match &input.inputs[..] {
+                [] => format!("{} → {}", input.formula, number(*output)),
+                readings => format!("{} → {}", joined(readings, ", "), number(*output)),
+            });
         let forced = (winner.verdict == Verdict::Forced).then(|| winner.reason.clone());
         let when = winner.when.as_ref().map(|when| format!("when {when}"));
         let parts: Vec<String> = forced.into_iter().chain(when).chain(weight).chain(considerations).collect();
@@ -241,8 +258,7 @@ fn describe_arguments(crowd: &Crowd, arguments: &Arguments) -> String {
     if let [from, .., to] = arguments.route() {
         let length: f32 = arguments.route().windows(2).map(|step| step[0].distance(step[1])).sum();
         text += &format!(" from {} to {}, a walk of {}", Value::from(*from), Value::from(*to), number(length));
-    }
-    if arguments.iter().len() > 0 {
+    } else if arguments.iter().len() > 0 {
         let values = arguments.iter().map(|(name, value)| format!("{name}: {}", words::value(crowd, value)));
         text += &format!(" ({})", joined(values, ", "));
     }

@@ -2,7 +2,9 @@
 
 mod check;
 mod completions;
+mod demo;
 mod graph;
+mod new;
 mod plan;
 mod route;
 mod run;
@@ -14,6 +16,10 @@ use crate::failure::Failure;
 /// In the order of the help text.
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
+    /// Show three characters with one brain and different personalities
+    Demo,
+    /// Write a starter project
+    New(new::Arguments),
     /// Report the errors and warnings of each project
     Check(check::Arguments),
     /// Run a scenario, and tell what each agent does and why
@@ -34,6 +40,8 @@ impl Command {
     /// Carries the subcommand out.
     pub fn run(self, console: &mut Console) -> Result<(), Failure> {
         match self {
+            Self::Demo => demo::run(console),
+            Self::New(arguments) => new::run(&arguments, console),
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Run(arguments) => run::run(&arguments, console),
             Self::Test(arguments) => test::run(&arguments, console),

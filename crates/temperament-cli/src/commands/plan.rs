@@ -6,7 +6,7 @@ use temperament::{ActionId, Cell, Definitions, MapId, PlanOutcome, Planner, Posi
 
 use crate::console::{self, Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
-use crate::json::Object;
+use crate::json::{self, Object};
 use crate::map_view::MapView;
 use crate::subject::{self, Subject};
 use crate::words::{self, count, joined, number};
@@ -69,13 +69,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
 
 fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -> Object {
     let (name, cost) = match outcome {
-        PlanOutcome::Found { cost } => ("found", Some(cost)),
+        PlanOutcome::Found { cost } => ("found", Some(json::short(cost))),
         PlanOutcome::Satisfied => ("satisfied", Some(0.0)),
         PlanOutcome::Unreachable => ("unreachable", None),
         _ => ("out_of_budget", None),
     };
     let steps = planner.steps().map(|step| {
-        let object = Object::new().with("action", words::action(definitions, step.action)).with("cost", step.cost);
+        let object =
+            Object::new().with("action", words::action(definitions, step.action)).with("cost", json::short(step.cost));
         object.with_some("at", step.at.map(json_log::point))
     });
     Object::new()

@@ -6,7 +6,7 @@ use temperament::{Cell, Grid, Position, RouteOutcome, RouteSearch, StepCost};
 
 use crate::console::{self, Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
-use crate::json::Object;
+use crate::json::{self, Object};
 use crate::map_view::MapView;
 use crate::project;
 use crate::subject::{self, Subject};
@@ -96,11 +96,11 @@ fn answer_one(
             (RouteOutcome::Found { cost }, _) => {
                 format!("costs {}: a walk of {} in {}", number(cost), number(length), count(cells.len() - 1, "move"))
             }
-            (_, Some(blocked)) => format!("is unreachable: {blocked} is blocked"),
-            _ => "is unreachable: there is no way through".to_owned(),
+            (_, Some(blocked)) => format!("does not exist: {blocked} is blocked"),
+            _ => "does not exist: there is no way through".to_owned(),
         };
         let effort = format!(" ({} expanded)", count(search.expanded(), "cell"));
-        console.say(Line::from(format!("From {from}, {to} {verdict}")).styled(FAINT, effort));
+        console.say(Line::from(format!("The route from {from} to {to} {verdict}")).styled(FAINT, effort));
         console.say("");
 
         let mut view = MapView::new(grid);
@@ -115,7 +115,7 @@ fn answer_one(
 
 fn to_json(search: &RouteSearch, outcome: RouteOutcome) -> Object {
     let object = match outcome {
-        RouteOutcome::Found { cost } => Object::new().with("outcome", "found").with("cost", cost),
+        RouteOutcome::Found { cost } => Object::new().with("outcome", "found").with("cost", json::short(cost)),
         RouteOutcome::OutOfBudget => Object::new().with("outcome", "out_of_budget"),
         _ => Object::new().with("outcome", "unreachable"),
     };
