@@ -18,6 +18,10 @@ fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let trained = match arguments.as_slice() {
         [kind] if kind == "builtin" => corpus()?.train_builtin(),
+        #[cfg(feature = "minilm")]
+        [kind, model, cache] if kind == "minilm" => corpus()?.train_head(model.as_ref(), cache.as_ref())?,
+        #[cfg(feature = "minilm")]
+        [kind, model, cache] if kind == "words" => corpus()?.distil_words(model.as_ref(), cache.as_ref())?,
         _ => return Err(USAGE.into()),
     };
     println!("{}", trained.report);

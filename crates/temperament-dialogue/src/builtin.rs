@@ -11,7 +11,9 @@ use crate::weights;
 use crate::words::Words;
 
 /// The network's share of each score. The weights of the line's patterns have the rest.
-pub(crate) const NETWORK_SHARE: f32 = 0.5;
+pub(crate) const NETWORK_SHARE: f32 = 0.35;
+/// See [`scores::emotion_scores`].
+pub(crate) const RESERVE: f32 = 2.2;
 
 static NETWORK: LazyLock<Network> = LazyLock::new(|| Network::from_bytes(include_bytes!("../models/network.bin")));
 static WEIGHTS: &[u8] = include_bytes!("../models/patterns.bin");
@@ -39,7 +41,7 @@ impl Default for BuiltinReader {
 impl Reader for BuiltinReader {
     fn read(&self, line: &str) -> Reading {
         match legible_words(line) {
-            Some(words) => scores::reading(&score(&words), words.legibility),
+            Some(words) => scores::reading(&score(&words), RESERVE, words.legibility),
             None => Reading::default(),
         }
     }

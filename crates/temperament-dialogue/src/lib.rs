@@ -8,15 +8,20 @@
 //! assert!(reading.shows(Emotion::Anger));
 //! ```
 //!
-//! [`BuiltinReader`] works offline. The `minilm` feature adds `MiniLmReader`, which is slower and more accurate. A game
-//! can bring its own by implementing [`Reader`].
+//! [`BuiltinReader`] works offline. The `minilm` feature adds `MiniLmReader`, which is much slower and a little more
+//! accurate. A game can bring its own by implementing [`Reader`].
 //!
-//! Both are trained on model-labelled player lines and on XED (Öhman, Pàmies, Kajava and Tiedemann, 2020; CC BY 4.0).
+//! Both are trained on model-labelled player lines and on XED (Öhman, Pàmies, Kajava and Tiedemann, 2020; CC BY 4.0),
+//! and use word vectors derived from all-MiniLM-L6-v2 (Apache-2.0).
 #![forbid(unsafe_code)]
 
 mod builtin;
+#[cfg(feature = "minilm")]
+mod encoder;
 mod features;
 mod lexicon;
+#[cfg(feature = "minilm")]
+mod minilm;
 mod network;
 mod reading;
 mod scores;
@@ -29,4 +34,10 @@ mod weights;
 mod words;
 
 pub use builtin::BuiltinReader;
+#[cfg(feature = "minilm")]
+pub use minilm::{LoadError, MiniLmReader};
 pub use reading::{Act, Emotion, Reader, Reading};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/reading-text.md")]
+struct Manual;

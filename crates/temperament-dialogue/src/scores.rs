@@ -8,9 +8,6 @@ pub(crate) const EMOTIONS: usize = Emotion::ALL.len();
 pub(crate) const FEELING: usize = ACTS + EMOTIONS;
 pub(crate) const OUTPUTS: usize = FEELING + 1;
 
-/// How hard doubt that there is any feeling holds each emotion down. More leaves more small talk alone, and misses more.
-const FEELING_WEIGHT: f32 = 2.5;
-
 /// Log-odds: one for each act, one for each emotion given that there is some feeling, and one for that.
 pub(crate) type Scores = [f32; OUTPUTS];
 
@@ -31,16 +28,34 @@ pub(crate) fn act_chances(scores: &Scores) -> [f32; ACTS] {
 }
 
 /// `legibility`, in 0..=1, is how far the text is the kind that the models know: one line of English.
-pub(crate) fn reading(scores: &Scores, legibility: f32) -> Reading {
+pub(crate) fn reading(scores: &Scores, reserve: f32, legibility: f32) -> Reading {
     let (act, chance) = Act::ALL
         .iter()
         .zip(act_chances(scores))
         .fold((Act::Neutral, 0.0), |best, (&act, chance)| if chance > best.1 { (act, chance) } else { best });
+    let emotions = emotion_scores(scores, reserve);
     Emotion::ALL.iter().fold(Reading::new(act, chance * legibility), |reading, &emotion| {
-        reading.with_emotion(emotion, sigmoid(emotion_score(scores, emotion)) * legibility)
+        reading.with_emotion(emotion, sigmoid(emotions[emotion as usize]) * legibility)
     })
 }
 
-pub(crate) fn emotion_score(scores: &Scores, emotion: Emotion) -> f32 {
-    scores[ACTS + emotion as usize] + FEELING_WEIGHT * libm::logf(sigmoid(scores[FEELING]))
+/// The log-odds of each emotion. `reserve` is how hard a doubt that there is any feeling holds them all down: more
+/// leaves more small talk alone, and misses more emotions.
+pub(crate) fn emotion_scores(scores: &Scores, reserve: f32) -> [f32; EMOTIONS] {
+    let chances = act_chances(scores);
+    // A clear insult is not joyful and clear thanks are not angry, whatever single words suggest.
+    let unless = |clashes: fn(Act) -> bool| {
+        let chance: f32 =
+            Act::ALL.iter().zip(chances).filter(|(act, _)| clashes(**act)).map(|(_, chance)| chance).sum();
+        libm::logf(1.01 - chance * chance)
+    };
+    let feeling = reserve * libm::logf(sigmoid(scores[FEELING]));
+    std::array::from_fn(|at| {
+        let fit = match Emotion::ALL[at] {
+            Emotion::Joy | Emotion::Trust => unless(Act::is_hostile),
+            Emotion::Anger | Emotion::Disgust => unless(Act::is_friendly),
+            _ => 0.0,
+        };
+        scores[ACTS + at] + feeling + fit
+    })
 }

@@ -25,7 +25,7 @@ impl Words {
     pub(crate) fn new(line: &str, vocabulary: &Vocabulary) -> Words {
         let line = line.trim();
         let mut tokens = Vec::new();
-        let (mut count, mut known) = (0.0, 0.0);
+        let (mut count, mut known) = (0.0_f32, 0.0);
         for piece in split(&line[..line.floor_char_boundary(MOST_READ)]) {
             if is_mark(&piece) {
                 tokens.push(piece);
@@ -38,8 +38,11 @@ impl Words {
             }
         }
         settle_ambiguities(&mut tokens);
-        // One strange word is likely to be a name.
-        let share = if known >= 1.0 { known / f32::max(count - 0.5, 1.0) } else { known / f32::max(count, 1.0) * 1.4 };
+        // Among English words, a strange one is likely to be a name, and counts against the line less.
+        let has_foreign = tokens.iter().any(|word| lexicon::class_of(word) == Some(FOREIGN));
+        let strange = (count - known) * if known >= 2.0 && !has_foreign { 0.6 } else { 1.0 };
+        let share =
+            if known >= 1.0 { known / f32::max(known + strange - 0.5, 1.0) } else { 1.4 * known / count.max(1.0) };
         let english = ((share - 0.45) / 0.3).clamp(0.0, 1.0);
         let brevity = LONGEST_LINE as f32 / line.len().max(LONGEST_LINE) as f32;
         Words { tokens, legibility: english * brevity }
@@ -82,7 +85,7 @@ fn split(line: &str) -> Vec<String> {
 fn push_plain(typed: String, vocabulary: &Vocabulary, tokens: &mut Vec<String>) -> f32 {
     if lexicon::class_of(&typed) == Some(FOREIGN) {
         tokens.push(typed);
-        return -0.5;
+        return -1.0;
     }
     let mut push_if_known = |word: &str| {
         if let Some(plain) = lexicon::plain_words(word) {
@@ -110,7 +113,7 @@ fn push_plain(typed: String, vocabulary: &Vocabulary, tokens: &mut Vec<String>) 
     if found {
         return 1.0;
     }
-    if vectors::vector(&word).is_some() {
+    if word.len() > 1 && vectors::vector(&word).is_some() {
         tokens.push(word);
         return 0.7;
     }

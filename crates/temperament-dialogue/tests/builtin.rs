@@ -60,12 +60,30 @@ fn odd_spellings_read_as_the_plain_words() {
         ("f*ck u", "fuck you"),
         ("sooooo sorrrrry!!!!", "so sorry!"),
         ("thnaks m8", "thanks mate"),
+        ("yo thx man", "thanks man"),
         ("i promsie", "I promise"),
     ] {
         let (typed_reading, plain_reading) = (reader.read(typed), reader.read(plain));
         assert_eq!(typed_reading.act(), plain_reading.act(), "{typed}");
         assert_ne!(typed_reading.act(), Act::Neutral, "{typed}");
         assert!(typed_reading.confidence() >= 0.5, "{typed}: {typed_reading:?}");
+    }
+}
+
+#[test]
+fn strange_names_leave_a_line_readable() {
+    let reading = BuiltinReader::new().read("Grimbold Thrax, you are an idiot");
+    assert_eq!(reading.act(), Act::Insult);
+    assert!(reading.confidence() > 0.8, "{reading:?}");
+}
+
+#[test]
+fn the_manuals_table_of_acts_is_true() {
+    let manual =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reading-text.md")).unwrap();
+    for act in Act::ALL {
+        let row = manual.lines().find(|row| row.starts_with(&format!("| `{act}` |"))).unwrap();
+        assert_eq!(BuiltinReader::new().read(row.split('|').nth(3).unwrap()).act(), *act, "{row}");
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::lexicon;
 use crate::reading::{Act, Emotion};
 use crate::spelling::Vocabulary;
-use crate::words::{Words, is_mark};
+use crate::words::Words;
 
 use super::Fault;
 
@@ -78,7 +78,8 @@ pub(super) fn vocabulary(player: &[Line], xed: &[Line]) -> String {
     }
     let mut text = String::new();
     for (word, preference) in preferences {
-        if !is_mark(&word) && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        let is_word = word.len() > 1 || word == "a" || word == "i";
+        if is_word && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
             let _ = if preference == 0 { writeln!(text, "{word}") } else { writeln!(text, "{word} {preference}") };
         }
     }

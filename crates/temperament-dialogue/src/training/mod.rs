@@ -3,12 +3,18 @@
 mod augment;
 mod backprop;
 mod corpus;
+#[cfg(feature = "minilm")]
+mod distil;
+#[cfg(feature = "minilm")]
+mod embeddings;
 mod fit;
+#[cfg(feature = "minilm")]
+mod head;
 mod tune;
 
 use std::path::Path;
 
-use crate::builtin::NETWORK_SHARE;
+use crate::builtin::{NETWORK_SHARE, RESERVE};
 use crate::features::{BIAS, ROWS, features, hash, tagged};
 use crate::lexicon;
 use crate::network::Network;
@@ -64,14 +70,14 @@ impl Corpus {
     pub fn train_builtin(&self) -> Trained {
         let samples = self.samples(VERSIONS);
         let scored = tuning_scores(&samples);
-        let shifts = tune::shifts(&scored);
+        let shifts = tune::shifts(&scored, RESERVE);
         let (rows, network) = fit_builtin(&samples.iter().collect::<Vec<_>>());
         let files = vec![
             ("patterns.bin", store(rows, &shifts)),
             ("network.bin", network.to_bytes()),
             ("vocabulary.txt", self.vocabulary.clone().into()),
         ];
-        Trained { files, report: tune::report(&scored, &shifts) }
+        Trained { files, report: tune::report(&scored, &shifts, RESERVE) }
     }
 
     fn samples(&self, versions: usize) -> Vec<Sample<'_>> {

@@ -1,0 +1,88 @@
+//! The reader that adds a sentence encoder's sense of meaning to the built-in reader's patterns.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::builtin;
+use crate::encoder::{self, Encoder, SUMMARY};
+use crate::reading::{Reader, Reading};
+use crate::scores::{self, OUTPUTS, Scores};
+
+/// The head's share of each score. The built-in reader, which is better at negation, has the rest.
+pub(crate) const HEAD_SHARE: f32 = 0.5;
+/// See [`scores::emotion_scores`].
+pub(crate) const RESERVE: f32 = 1.25;
+
+/// A linear model: the bias, then a row of weights for each number in the encoder's summary.
+static HEAD: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    include_bytes!("../models/minilm-head.bin").as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+});
+
+/// Why [`MiniLmReader::load`] failed. The message also says how to get the model.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "cannot load the model `{model}`: {reason}\n\
+     Give the name `{name}` to download it from the Hugging Face hub (about 90 MB, once), or give a folder that holds \
+     its config.json, tokenizer.json and model.safetensors, which `hf download {name} --local-dir FOLDER` fetches.",
+    name = MiniLmReader::MODEL
+)]
+pub struct LoadError {
+    model: String,
+    reason: String,
+}
+
+/// A reader built on the all-MiniLM-L6-v2 sentence encoder. It takes milliseconds a line, so keep it off the frame's
+/// thread.
+pub struct MiniLmReader {
+    encoder: Encoder,
+}
+
+impl MiniLmReader {
+    /// The model's name on the Hugging Face hub.
+    pub const MODEL: &'static str = encoder::MODEL;
+
+    /// Loads the model from a folder, or by its name ([`MODEL`](Self::MODEL), with or without the owner) from the hub's
+    /// cache, downloading it on first use. This blocks.
+    ///
+    /// # Errors
+    ///
+    /// If the model is missing, cannot be downloaded, is damaged, or is not the one that the reader was trained for.
+    pub fn load(name_or_folder: impl AsRef<Path>) -> Result<MiniLmReader, LoadError> {
+        let source = name_or_folder.as_ref();
+        let encoder = Encoder::load(source).map_err(|fault| LoadError {
+            model: source.display().to_string(),
+            // Candle appends a backtrace when RUST_BACKTRACE is set.
+            reason: fault.to_string().lines().next().unwrap_or_default().to_owned(),
+        })?;
+        Ok(MiniLmReader { encoder })
+    }
+}
+
+impl fmt::Debug for MiniLmReader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MiniLmReader").finish_non_exhaustive()
+    }
+}
+
+impl Reader for MiniLmReader {
+    fn read(&self, line: &str) -> Reading {
+        let Some(words) = builtin::legible_words(line) else { return Reading::default() };
+        // Loading ran the encoder once, so no line is expected to make it fail.
+        let Ok(summaries) = self.encoder.summarise(&[words.tokens.join(" ")]) else { return Reading::default() };
+        scores::reading(
+            &scores::blend(&score(&summaries[0]), &builtin::score(&words), HEAD_SHARE),
+            RESERVE,
+            words.legibility,
+        )
+    }
+}
+
+fn score(summary: &[f32]) -> Scores {
+    debug_assert_eq!(HEAD.len(), (1 + SUMMARY) * OUTPUTS);
+    let mut scores = [0.0; OUTPUTS];
+    for (row, value) in HEAD.as_chunks::<OUTPUTS>().0.iter().zip([1.0].iter().chain(summary)) {
+        scores.iter_mut().zip(row).for_each(|(score, weight)| *score += weight * value);
+    }
+    scores
+}
