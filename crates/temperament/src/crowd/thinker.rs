@@ -172,6 +172,11 @@ impl Host for Thinker<'_> {
         self.target = target;
     }
 
+    fn knows(&mut self, entity: EntityId) -> bool {
+        self.attention.watch |= Watch::ENTITIES;
+        self.world.entities.handle(entity).is_ok()
+    }
+
     fn candidate(&mut self, key: u32, index: usize) -> Option<EntityId> {
         self.attention.watch |= self.project.keys[key].watch;
         self.view().candidate(key, index)

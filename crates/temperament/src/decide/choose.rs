@@ -391,6 +391,10 @@ impl<'a, H: Host> Executor<'a, H> {
     #[inline(always)]
     fn forced_choice(&mut self, choose: &Choose) -> Option<Challenger> {
         let forced = self.host.ledger()?.forced.filter(|_| !choose.is_step)?;
+        if forced.target.is_some_and(|target| !self.host.knows(target)) {
+            self.host.ledger_mut().forced = None;
+            return None;
+        }
         let leads_to_it = |choice: &Choice| choice.tactic == forced.what || self.brain.offers(choice.node, forced.what);
         let index = choose.choices.iter().position(leads_to_it)?;
         let target = match choose.choices[index].targets {

@@ -77,6 +77,8 @@ pub(crate) trait Host {
     fn target(&self) -> Option<EntityId>;
     /// Sets what `target` means in formulas.
     fn aim(&mut self, target: Option<EntityId>);
+    /// Whether the entity is still in the crowd.
+    fn knows(&mut self, entity: EntityId) -> bool;
     /// The entity at this position of a list, or at 0 of a key that holds one entity.
     fn candidate(&mut self, key: u32, index: usize) -> Option<EntityId>;
 

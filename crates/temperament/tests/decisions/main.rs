@@ -2,5 +2,12 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod formulas;
+mod game;
+mod nodes;
 mod oracle;
+mod plans;
 mod random_trees;
+mod tactics;
+mod travel;
+mod world;

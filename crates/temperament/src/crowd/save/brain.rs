@@ -82,7 +82,9 @@ impl Crowd {
             let place = (has_memory && own[0] != 0).then(|| path(index + 1 + own[0] as usize));
             // A `Choose` counts its swaps even between tactics. Its other slots belong to the running one.
             let (own, counts_swaps) = match &node.kind {
-                Kind::Choose(choose) if brain.running_choice(index, choose, marks, slots).is_none() => (&own[..1], own[0] != 0),
+                Kind::Choose(choose) if brain.running_choice(index, choose, marks, slots).is_none() => {
+                    (&own[..1], own[0] != 0)
+                }
                 _ => (own, false),
             };
             if mark == Mark::IDLE && place.is_none() && !counts_swaps {

@@ -45,7 +45,10 @@ impl Finding {
     fn serves(&self, question: &Question, project: &crate::definitions::Project, exact: bool) -> bool {
         let least = if exact && self.verdict == Verdict::Found { Likeness::Same } else { Likeness::Close };
         let is_current = || self.question.likeness(question, self.topic.problem(project), self.cost) >= least;
-        self.verdict != Verdict::Pending && (self.fresh || (!matches!(self.topic, Topic::Cell(_)) && is_current()))
+        let may_get_further = self.verdict == Verdict::OutOfBudget
+            && (question.budget > self.question.budget || question.weight > self.question.weight);
+        self.verdict != Verdict::Pending
+            && (self.fresh || (!matches!(self.topic, Topic::Cell(_)) && !may_get_further && is_current()))
     }
 }
 
@@ -123,14 +126,19 @@ impl Thinker<'_> {
         match finding.topic.problem(self.project) {
             Some(problem) => finding
                 .legs_used(problem)
-                .for_each(|leg| self.request(finding.origin(leg / spots.len()), spots[leg % spots.len()])),
-            None => self.request(finding.question.start, spots[0]),
+                .for_each(|leg| self.request(finding.origin(leg / spots.len()), spots[leg % spots.len()], false)),
+            None => {
+                let is_followed = matches!(finding.topic, Topic::Way(_)) && finding.verdict == Verdict::Found;
+                self.request(finding.question.start, spots[0], is_followed)
+            }
         }
         self.planning().findings[index] = finding;
     }
 
-    fn request(&mut self, from: Option<Position>, to: Option<Position>) {
+    /// A route that is to be followed must start where the agent is. For a cost, one from nearby will do.
+    fn request(&mut self, from: Option<Position>, to: Option<Position>, is_followed: bool) {
         if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to)
+            && (is_followed || self.planning().game_route_nearby(from, to).is_none())
             && self.planning().ask(from, to)
         {
             let agent = self.profile().id;

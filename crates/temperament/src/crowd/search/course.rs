@@ -122,6 +122,10 @@ impl Thinker<'_> {
         if travelling && question.terrain == Terrain::Game && question.revision != planning.revision {
             return self.reconsider_after_answer(node);
         }
+        if let Some((list, _)) = project.actions[step.action].targets.filter(|_| travelling) {
+            self.attention.watch |= project.keys[list].watch;
+            self.view().candidates(list).find(|&candidate| Some(candidate) == target)?;
+        }
         let at = step.spot.filter(|_| can_travel).and_then(|spot| {
             let outer = std::mem::replace(&mut self.target, aim);
             let at = self.value(&problem.spots[spot as usize].at).as_position();
@@ -142,7 +146,7 @@ impl Thinker<'_> {
         let mut extra = 0.0;
         for leg in used {
             let ends = course.origin(leg / spots).zip(course.question.spots[leg % spots]);
-            if let Some(route) = ends.and_then(|(from, to)| planning.game_route(from, to)) {
+            if let Some(route) = ends.and_then(|(from, to)| planning.game_route_nearby(from, to)) {
                 extra += route.cost.unwrap_or(f32::INFINITY) - course.legs[leg];
             }
         }
@@ -191,6 +195,8 @@ impl Thinker<'_> {
         let index = planning.open(Topic::Course(node, plan.goal), None);
         let course = &mut planning.findings[index];
         course.verdict = Verdict::StepFailed(self.world.now.saturating_add(pause));
+        // A guard that the failure has armed is a change: another plan may do without that tactic.
+        std::mem::swap(&mut course.question.usable, &mut self.desk.question.usable);
         course.question.copy_from(&self.desk.question);
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::question::slacks;
 use super::{Question, Topic, Workshop, Workshops};
 use crate::formula::FAR;
 use crate::grid::Cell;
@@ -73,6 +74,13 @@ pub(in crate::crowd) struct GameRoute {
     pub points: Vec<Position>,
 }
 
+impl GameRoute {
+    fn serves(&self, from: Position, to: Position) -> bool {
+        let (own_slack, end_slack) = slacks(self.cost.unwrap_or(f32::INFINITY));
+        self.from.distance(from) <= own_slack && self.to.distance(to) <= end_slack
+    }
+}
+
 #[derive(Debug, Default)]
 pub(in crate::crowd) struct Planning {
     pub findings: Vec<Finding>,
@@ -119,6 +127,13 @@ impl Planning {
 
     pub(super) fn game_route(&self, from: Position, to: Position) -> Option<&GameRoute> {
         self.routes.iter().find(|route| route.from == from && route.to == to)
+    }
+
+    /// The route that the game was asked for from here, or else from nearby. An agent walks on while it waits for
+    /// an answer, so it would never get one for the very place where it stands.
+    pub(super) fn game_route_nearby(&self, from: Position, to: Position) -> Option<&GameRoute> {
+        let is_near = |route: &&GameRoute| route.serves(from, to);
+        self.game_route(from, to).or_else(|| self.routes.iter().rev().find(is_near))
     }
 
     /// Notes that the game is being asked for a route. False if it has been already.

@@ -222,8 +222,12 @@ impl Question {
                 Likeness::Close if !only_prices(index) => Likeness::Different,
                 likeness => likeness,
             });
-        let same_rules = self.usable == other.usable && self.targets == other.targets && self.budget == other.budget;
-        let rules = if same_rules && self.weight <= other.weight { Likeness::Same } else { Likeness::Different };
+        let same_rules = self.usable == other.usable && self.targets == other.targets;
+        let rules = if same_rules && (self.weight <= other.weight || !cost.is_finite()) {
+            Likeness::Same
+        } else {
+            Likeness::Different
+        };
         values.chain([rules, self.likeness_of_travel(other, cost)]).min().unwrap_or(Likeness::Same)
     }
 
@@ -231,21 +235,23 @@ impl Question {
         if self.terrain != other.terrain || self.revision != other.revision || self.spots.len() != other.spots.len() {
             return Likeness::Different;
         }
-        let slack = if cost.is_finite() { COST_TOLERANCE * cost } else { HOPELESS_RADIUS };
+        let (slack, end_slack) = slacks(cost);
         let compare_places = |(a, b): (&Option<Position>, &Option<Position>), slack: f32| match (a, b) {
             _ if a == b => Likeness::Same,
             (Some(a), Some(b)) if a.distance(*b) <= slack => Likeness::Close,
             _ => Likeness::Different,
         };
-        // A destination that was out of reach may be within it after the smallest move.
-        let spots = self
-            .spots
-            .iter()
-            .zip(&other.spots)
-            .map(|pair| compare_places(pair, if cost.is_finite() { slack } else { 0.5 }));
+
+        let spots = self.spots.iter().zip(&other.spots).map(|pair| compare_places(pair, end_slack));
         let weights = self.weights.iter().zip(&other.weights).map(|(&a, &b)| compare_costs(a, b));
         spots.chain(weights).fold(compare_places((&self.start, &other.start), slack), Likeness::min)
     }
+}
+
+/// How far the agent, and how far a destination, may move before an answer of this cost no longer serves.
+pub(super) fn slacks(cost: f32) -> (f32, f32) {
+    // A destination that was out of reach may be within it after the smallest move.
+    if cost.is_finite() { (COST_TOLERANCE * cost, COST_TOLERANCE * cost) } else { (HOPELESS_RADIUS, 0.5) }
 }
 
 fn compare_costs(a: f32, b: f32) -> Likeness {

@@ -62,10 +62,16 @@ impl Thinker<'_> {
         let known = planning.position(Topic::Way(node), None);
         if game_routes {
             // Once the game has answered, its route replaces the straight line.
-            let from = known.and_then(|known| planning.findings[known].question.start);
-            let answer = from.and_then(|from| planning.game_route(from, end)).filter(|answer| answer.answered);
-            return answer
-                .is_none_or(|answer| answer.cost.is_some() && (answer.points.is_empty() || answer.points == route));
+            let Some(known) = known else { return true };
+            let answer = planning.findings[known].question.start.and_then(|from| planning.game_route(from, end));
+            let Some(answer) = answer.filter(|answer| answer.answered) else { return true };
+            let (exists, holds) = (answer.cost.is_some(), answer.points.is_empty() || answer.points == route);
+            if !(exists && holds) {
+                // The answer counts although the agent has walked on, or it would only ask again.
+                let way = &mut planning.findings[known];
+                (way.fresh, way.verdict) = (true, if exists { Verdict::Found } else { Verdict::Unreachable });
+            }
+            return exists && holds;
         }
         let Some((map, live)) = map.map(|map| (map, &world.maps[map as usize])) else { return true };
         match known.map(|known| &planning.findings[known].question) {

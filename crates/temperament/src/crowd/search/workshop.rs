@@ -115,7 +115,8 @@ impl Workshop {
             }
             (Some(_), _) => (f32::INFINITY, true),
             (None, _) => {
-                let answer = known.filter(|_| terrain == Terrain::Game).and_then(|known| known.game_route(from, to));
+                let answer =
+                    known.filter(|_| terrain == Terrain::Game).and_then(|known| known.game_route_nearby(from, to));
                 (answer.map_or(from.distance(to), |answer| answer.cost.unwrap_or(f32::INFINITY)), true)
             }
         }
