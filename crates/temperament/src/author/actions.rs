@@ -45,6 +45,12 @@ impl<'a> Compiler<'a> {
         self.project.actions.push("travel", travel);
         self.action_sources.push(ActionSource::default());
         for entry in self.entries("actions") {
+            if entry.name == "travel" {
+                let fault = Fault::error(entry.span, "the action `travel` is built in");
+                self.faults.push(
+                    fault.help("give this one another name; `Travel(…)` and an action's `at` run the built-in one"),
+                );
+            }
             let (action, source) = self.action(entry.node);
             self.project.actions.push(entry.name, action);
             self.action_sources.push(source);
@@ -116,7 +122,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn call(&mut self, name: &Name, given: Option<&'a Node>, context: &Context) -> Option<Call> {
         let index = self.action_named(name);
-        let given: Vec<_> = self.map(given).iter().map(|(name, node)| (name, self.typed(node, context))).collect();
+        let given: Vec<_> = self.map(given).iter().map(|(name, node)| (name, self.maybe_text(node, context))).collect();
         let index = index?;
         if self.project.actions[index].body.is_some() {
             let fault = Fault::error(name.span, format!("`{}` has a `body`, so only a plan can run it", name.text));

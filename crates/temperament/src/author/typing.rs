@@ -8,7 +8,7 @@ use crate::decide::Parameter;
 use crate::definitions::{Owner, Project};
 use crate::formula::{Binary, Expr, Formula, Unary, ValueExpr, Watch};
 use crate::source::{Fault, Span};
-use crate::syntax::{Kind, Name, Node, Term, TermKind, parse_formula};
+use crate::syntax::{Kind, Name, Node, Term, TermKind, is_name, parse_formula};
 use crate::value::{EntityId, Parts, ValueType};
 
 /// What a formula stands for besides its value.
@@ -108,6 +108,17 @@ impl<'a> Compiler<'a> {
             _ => return self.expected(node, "a number, `true`, `false` or a formula in quotes"),
         };
         Some(Typed::constant(value_type, parts, node.span))
+    }
+
+    /// Like `typed`, where an unknown word may be a text that lacks its quotes.
+    pub(super) fn maybe_text(&mut self, node: &'a Node, context: &Context) -> Option<Typed> {
+        let (known_faults, typed) = (self.faults.len(), self.typed(node, context));
+        if let (Kind::Text(word), [fault]) = (&node.kind, &mut self.faults[known_faults..])
+            && is_name(word)
+        {
+            fault.help.get_or_insert_with(|| format!("a text goes in single quotes, as in `\"'{word}'\"`"));
+        }
+        typed
     }
 
     fn check_context(&mut self, typed: &Typed, context: &Context) -> Option<()> {
@@ -285,7 +296,8 @@ impl<'a> Compiler<'a> {
 
     /// A formula of a given type, or of any type but a list.
     pub(super) fn value(&mut self, node: &'a Node, wanted: Option<ValueType>, context: &Context) -> Option<ValueExpr> {
-        let typed = self.typed(node, context)?;
+        let typed =
+            if wanted == Some(ValueType::Text) { self.maybe_text(node, context) } else { self.typed(node, context) }?;
         let wanted = wanted.unwrap_or(typed.value_type);
         if wanted == ValueType::Entities {
             return self.error(node.span, "a whole list cannot stand here; `count(…)` gives its length");
@@ -328,6 +340,14 @@ impl<'a> Compiler<'a> {
             self.error::<()>(node.span, format!("{what} {rule}, but this is {value}"));
         }
         expr
+    }
+
+    /// A count, which is an error where it is a constant with a fraction. A formula's result is rounded.
+    pub(super) fn whole(&mut self, count: Expr) -> Expr {
+        if let Some(value) = count.formula.as_constant().filter(|value| value.fract() > 0.0) {
+            self.error::<()>(count.span, format!("a count must be a whole number, but this is {value}"));
+        }
+        count
     }
 
     pub(super) fn not_negative(&mut self, node: &'a Node, what: &str, context: &Context) -> Expr {

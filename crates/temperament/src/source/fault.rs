@@ -26,7 +26,7 @@ pub(crate) struct Fault {
     pub(super) place: Place,
     pub(super) severity: Severity,
     pub(super) message: String,
-    pub(super) help: Option<String>,
+    pub(crate) help: Option<String>,
     pub(super) related: Vec<(Span, String)>,
     cause: Cause,
 }

@@ -98,7 +98,9 @@ impl<'a> TreeBuilder<'_, 'a> {
 
     fn node_kind(&mut self, node: &Node) -> Option<&'static str> {
         let written = variant_name(node).unwrap_or_default();
-        if let Some((_, ours)) = OTHER_NAMES.iter().find(|(others, _)| others.contains(&written)) {
+        if let Some((_, ours)) =
+            OTHER_NAMES.iter().find(|(others, _)| others.iter().any(|other| other.eq_ignore_ascii_case(written)))
+        {
             let head = Span { end: node.span.start + written.len() as u32, ..node.span };
             let fault = Fault::error(head, format!("there is no node called `{written}`"));
             return self.compiler.report(fault.help(format!("here that node is called `{ours}`")));
@@ -161,7 +163,8 @@ impl<'a> TreeBuilder<'_, 'a> {
         let items = self.compiler.items(node, 1..=2, "Tree(\"name\")` or `Tree(\"name\", {\"parameter\": …})")?;
         let name = self.compiler.name(&items[0])?;
         let given = self.compiler.map(items.get(1)).iter();
-        let arguments = given.map(|(name, value)| (name.clone(), self.compiler.typed(value, &site.context))).collect();
+        let arguments =
+            given.map(|(name, value)| (name.clone(), self.compiler.maybe_text(value, &site.context))).collect();
         let tree = self.compiler.refer("trees", "tree", &name)?;
         let mut chain = site.context.bindings.map_or(Vec::new(), |outer| outer.chain.clone());
         chain.push(name.clone());
@@ -217,7 +220,9 @@ impl<'a> TreeBuilder<'_, 'a> {
             _ => {
                 let count = self.compiler.only_item(need, "AtLeast(2)")?;
                 let what = format!("with {} nodes, the number that must succeed", children.len());
-                Need::AtLeast(self.compiler.number_within(count, &what, 1.0, children.len() as f32, &site.context))
+                let most = if children.is_empty() { f32::MAX } else { children.len() as f32 };
+                let count = self.compiler.number_within(count, &what, 1.0, most, &site.context);
+                Need::AtLeast(self.compiler.whole(count))
             }
         };
         Some(Kind::Parallel(need.into()))
@@ -253,8 +258,8 @@ impl<'a> TreeBuilder<'_, 'a> {
         let (compiler, context) = (&mut *self.compiler, &site.context);
         let mut amount = |field, what| fields.get(field).map(|node| compiler.not_negative(node, what, context));
         Some(match kind {
-            "Retry" => Kind::Retry(amount("attempts", "a count").map(Box::new)),
-            "Repeat" => Kind::Repeat(amount("times", "a count").map(Box::new)),
+            "Retry" => Kind::Retry(amount("attempts", "a count").map(|count| compiler.whole(count).into())),
+            "Repeat" => Kind::Repeat(amount("times", "a count").map(|count| compiler.whole(count).into())),
             "When" => {
                 let test = compiler.required(fields, "test")?;
                 Kind::When(
@@ -281,7 +286,7 @@ impl<'a> TreeBuilder<'_, 'a> {
             "Limit" => {
                 let times = compiler.required(fields, "times")?;
                 let times = compiler.not_negative(times, "a count", context);
-                Kind::Limit((times, self.guard_name(index, "limit", fields.get("name"))).into())
+                Kind::Limit((compiler.whole(times), self.guard_name(index, "limit", fields.get("name"))).into())
             }
             _ => {
                 self.takes_turns = true;

@@ -75,6 +75,21 @@ impl Review<'_, '_> {
         Endings::new(at_once_if(bounds.may_be_true()), at_once_if(bounds.contains(0.0)))
     }
 
+    fn may_be_none(&self, count: &Expr) -> bool {
+        self.compiler.bounds(&count.formula).low < 0.5
+    }
+
+    /// Whether nothing at or below `node` can fail but an action.
+    fn only_acts(&self, node: NodeIndex) -> bool {
+        self.brain.nodes[node..self.brain.end(node)].iter().all(|below| match &below.kind {
+            Kind::Do(call) => self.compiler.project.actions[call.action].needs.is_none(),
+            Kind::Check(_) | Kind::When(_) | Kind::Invert | Kind::Fail | Kind::Timeout(_) => false,
+            Kind::Cooldown(_) | Kind::Chance(_) | Kind::Limit(_) | Kind::Reserve(_) => false,
+            Kind::Choose(_) | Kind::Plan(_) | Kind::FindCell(_) => false,
+            _ => true,
+        })
+    }
+
     fn endings_of(&mut self, node: NodeIndex) -> Endings {
         let child = self.endings.get(node + 1).copied().unwrap_or(Endings::ANY);
         let either = child.succeed.max(child.fail);
@@ -98,11 +113,15 @@ impl Review<'_, '_> {
             Kind::Invert => child.inverted(),
             Kind::Succeed => Endings { succeed: either, fail: Can::Never, ..child },
             Kind::Fail => Endings { succeed: Can::Never, fail: either, ..child },
+            Kind::Retry(Some(runs)) if self.may_be_none(runs) => Endings { fail: Can::AtOnce, ..child },
+            Kind::Repeat(Some(runs)) if self.may_be_none(runs) => Endings { succeed: Can::AtOnce, ..child },
             Kind::Pass | Kind::Uninterruptible | Kind::Retry(Some(_)) | Kind::Repeat(Some(_)) => child,
             Kind::Retry(None) => {
                 Endings { fail: Can::Never, endless: child.endless || child.succeed == Can::Never, ..child }
             }
-            Kind::Repeat(None) => Endings { succeed: Can::Never, endless: child.fail != Can::AtOnce, ..child },
+            Kind::Repeat(None) => {
+                Endings { succeed: Can::Never, endless: child.fail == Can::Never || self.only_acts(node), ..child }
+            }
             Kind::Timeout(_) => Endings::new(child.succeed, child.fail.max(Can::Later)),
             Kind::Cooldown(_) | Kind::Chance(_) | Kind::Limit(_) | Kind::Reserve(_) => {
                 Endings { fail: Can::AtOnce, ..child }

@@ -1,0 +1,11 @@
+//! Projects load as people write them, and every fault gets a clear message at its place.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+mod errors;
+mod files;
+mod limits;
+mod marked;
+mod mutations;
+mod projects;
+mod warnings;

@@ -1,0 +1,82 @@
+//! What loads but is probably a mistake, and what only looks like one.
+
+use temperament::{Definitions, Severity};
+
+use crate::marked::{assert_each, brain, sections};
+
+fn tactic(fields: &str) -> String {
+    let (mark, fields) = fields.strip_prefix('‸').map_or(("", fields), |fields| ("‸", fields));
+    sections(&format!(r#"tactics: {{{mark}"x": ({fields})}}, characters: {{"npc": (brain: Choose(tactics: ["x"]))}}"#))
+}
+
+#[test]
+fn a_name_that_nothing_reads() {
+    let cases = [
+        (r#"traits: {‸"nerve": ()}, characters: {"npc": (traits: {"nerve": 1})}"#, "nothing reads the trait `nerve`"),
+        (r#"emotions: {‸"fear": ()}, events: {"boo": (emotions: {"fear": 1})}"#, "nothing reads the emotion `fear`"),
+        (r#"world_blackboard: {‸"hour": Number(0)}, events: {"dawn": (sets: {"world.hour": 6})}"#, "nothing reads"),
+        (r#"fields: {‸"health": Number(0)}"#, "nothing reads the field"),
+        (r#"curves: {‸"urgent": Step()}"#, "nothing reads the curve"),
+        (r#"trees: {‸"patrol": Wait("$time")}"#, "nothing uses the tree"),
+        (r#"tactics: {‸"x": (node: Do("a"))}"#, "nothing offers the tactic"),
+        (r#"trees: {"t": Do("a")}, characters: {"npc": (brain: Tree("t", {‸"time": 1}))}"#, "never reads `$time`"),
+    ];
+    assert_each(Severity::Warning, sections, &cases);
+}
+
+#[test]
+fn a_tactic_that_cannot_end_or_cannot_start() {
+    let cases = [
+        (r#"‸node: Repeat(node: Do("a"))"#, "has no way to end"),
+        (r#"‸node: Sequence([Do("a"), Repeat(node: Wait(1))]), exit: "false""#, "has no way to end"),
+        (r#"‸node: Repeat(node: Sequence([Travel((1, 1)), Do("a")]))"#, "has no way to end"),
+        (r#"‸node: Do("a"), when: "false""#, "can never start"),
+        (r#"‸node: Do("a"), weight: "clamp(n, 0, 1)", threshold: 1"#, "can never start"),
+    ];
+    assert_each(Severity::Warning, tactic, &cases);
+}
+
+#[test]
+fn a_branch_that_is_never_reached() {
+    let cases = [
+        (r#"Fallback([Succeed(Do("a")), ‸Do("b")])"#, "cannot fail"),
+        (r#"ReactiveFallback([Wait(1), ‸Do("b")])"#, "cannot fail"),
+        (r#"Sequence([Repeat(node: Do("a")), ‸Do("b")])"#, "cannot succeed"),
+        (r#"When(test: "clamp(n, 0, 1) > 1", node: ‸Do("a"))"#, "never holds"),
+    ];
+    assert_each(Severity::Warning, brain, &cases);
+}
+
+#[test]
+fn a_long_action_that_a_reactive_parent_restarts_for_ever() {
+    let cases = [
+        (r#"ReactiveSequence([‸Do("a"), Do("b")])"#, "starts this again"),
+        (r#"ReactiveSequence([Check("p"), ‸Wait(1), Do("b")])"#, "starts this again"),
+        (r#"ReactiveFallback([‸Do("a"), Do("b")])"#, "starts this again"),
+    ];
+    assert_each(Severity::Warning, brain, &cases);
+}
+
+#[test]
+fn sound_trees_get_no_warning() {
+    let brains = [
+        r#"ReactiveFallback([When(test: "p", node: Do("a")), Do("b")])"#,
+        r#"ReactiveSequence([Fallback([Check("p"), Do("a")]), Do("b")])"#,
+        r#"ReactiveSequence([Do("say"), Do("b")])"#,
+        r#"Fallback([Timeout(seconds: 1, node: Repeat(node: Wait(1))), Do("b")])"#,
+        r#"Fallback([When(test: "p", node: Wait(1)), Do("b")])"#,
+        r#"Sequence([Repeat(times: "n", node: Fail(Do("a"))), Do("b")])"#,
+    ];
+    let tactics = [
+        r#"node: Repeat(node: Do("a")), exit: "p""#,
+        r#"node: Repeat(node: Do("a")), when: "p""#,
+        r#"node: Repeat(node: Do("a")), timeout: 5"#,
+        r#"node: Race([Repeat(node: Do("a")), Wait(5)])"#,
+        r#"node: Repeat(node: Sequence([Check("p"), Do("a")]))"#,
+        r#"node: Repeat(node: Sequence([Do("a"), Check("p")]))"#,
+    ];
+    for text in brains.map(brain).into_iter().chain(tactics.map(tactic)) {
+        let definitions = Definitions::from_text(&text).unwrap();
+        assert!(definitions.warnings().is_empty(), "{:?}", definitions.warnings());
+    }
+}
