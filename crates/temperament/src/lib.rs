@@ -6,8 +6,9 @@
 //! work on their own, and a [`Playback`] runs a scenario in place of a game.
 #![forbid(unsafe_code)]
 
-// A module imports only those before it: source, value, formula, syntax, mind, grid, plan, decide, definitions,
+// A module imports only those before it: source, value, formula, syntax, mind, appraisal, grid, plan, decide, definitions,
 // author, crowd, scenario.
+mod appraisal;
 mod author;
 mod crowd;
 mod decide;
@@ -25,13 +26,15 @@ pub use author::Loader;
 #[cfg(feature = "watch")]
 pub use author::Watcher;
 pub use crowd::{
-    ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, Explanation, PlanOutcome, PlanReport,
-    PlannedStep, Planner, Reading, RunningAction, Settings, StepReport, TacticReport, Term, Verdict,
+    ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, DriftCause, DriftReport, Explanation,
+    FeelingReport, MindReport, PlanOutcome, PlanReport, PlannedStep, Planner, Reading, RunningAction, Settings,
+    StepReport, TacticReport, Term, Verdict,
 };
 pub use crowd::{LoadReport, Misfit, Recording, Save, SaveError, SaveFault, SavedAgent};
 pub use decide::{Arguments, Command, Outcome, StopReason};
 pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
+pub use mind::Stimulus;
 pub use scenario::{Divergence, Happening, Playback, Replay, What};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
 pub use value::{

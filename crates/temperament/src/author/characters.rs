@@ -30,6 +30,8 @@ const FIELDS: &[&str] = &[
     "actions",
     "detail",
     "spread",
+    "mind",
+    "concerns",
 ];
 
 const DEFAULT_HALF_LIFE: f32 = 8.0;
@@ -95,7 +97,8 @@ impl<'a> Compiler<'a> {
                 decay: Decay::HalfLife,
                 pace: Expr::constant(DEFAULT_HALF_LIFE),
             };
-            let fields = self.fields(entry.node, "an emotion", &["rest", "decay", "reactivity"]);
+            let fields =
+                self.fields(entry.node, "an emotion", &["rest", "decay", "reactivity", "opposite", "names", "mood"]);
             self.tune(&mut tuning, fields);
             emotions.push(tuning);
         }
@@ -108,7 +111,7 @@ impl<'a> Compiler<'a> {
             rules: Rules::default(),
             actions: None,
             details: vec![Detail::default()],
-            nature: Default::default(),
+            nature: self.base_nature(),
         };
         character.note_varying_emotions();
         self.project.nobody = Some(character.clone());

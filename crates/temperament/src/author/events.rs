@@ -1,6 +1,7 @@
 //! Events, and the parameter lists that they share with actions.
 
 use super::compiler::Compiler;
+use super::inner::INNER_EVENT_FIELDS;
 use super::typing::{Context, Typed};
 use crate::decide::Parameter;
 use crate::definitions::Event;
@@ -16,7 +17,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn event(&mut self, node: &'a Node) -> Event {
-        let fields = self.fields(node, "an event", &["params", "emotions", "sets"]);
+        let fields = self.fields(node, "an event", &[&["params", "emotions", "sets"], INNER_EVENT_FIELDS].concat());
         let parameters = self.parameters(fields.get("params"));
         let context = Context { has_target: true, in_event: true, parameters: &parameters, ..Context::MIND };
         let mut impulses = Vec::new();
@@ -29,7 +30,7 @@ impl<'a> Compiler<'a> {
         }
         let writes = self.writes(fields.get("sets"), &context);
         let has_defaults = matches!(fields.get("params"), Some(Node { kind: Kind::Map(_), .. }));
-        Event { required: if has_defaults { 0 } else { parameters.len() }, parameters, impulses, writes }
+        Event { required: if has_defaults { 0 } else { parameters.len() }, parameters, impulses, writes, effects: None }
     }
 
     /// A list of names, which are numbers, or a map from names to types.

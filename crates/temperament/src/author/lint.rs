@@ -12,6 +12,7 @@ const SECTIONS: &[(&str, &str)] = &[
     ("group_blackboard", "reads the key"),
     ("world_blackboard", "reads the key"),
     ("fields", "reads the field"),
+    ("concerns", "helps or harms the concern"),
     ("curves", "reads the curve"),
     ("trees", "uses the tree"),
     ("tactics", "offers the tactic"),

@@ -12,7 +12,7 @@ use crate::syntax::Name;
 use crate::value::ValueType;
 
 /// The sections that share the name space.
-const KEY_SECTIONS: [&str; 6] = ["traits", "emotions", "blackboard", "matrix", "values", "states"];
+const KEY_SECTIONS: [&str; 7] = ["traits", "emotions", "blackboard", "matrix", "values", "states", "nearby"];
 
 /// Words of the formula language, which nothing can be called.
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
@@ -162,6 +162,7 @@ impl<'a> Compiler<'a> {
             match text {
                 "target" if !context.in_event => self.read_target(span),
                 "source" if context.in_event => self.read_target(span),
+                "is_leader" => self.read_is_leader(span),
                 "time" => self.read_parts(number, span, Watch::CLOCK, |_| Input::Time),
                 "cell" if context.scores_cells => self.read_parts(point, span, Watch::CELL, Input::Cell),
                 "cell.cost" if context.scores_cells => self.read_parts(number, span, Watch::CELL, |_| Input::CellCost),
@@ -231,6 +232,9 @@ impl<'a> Compiler<'a> {
             return Some(Typed::new(ValueType::Number, of.parts[axis].clone(), span));
         }
         let holder = self.entity_slot(&of)?;
+        if let Some(regard) = self.read_regard(holder, name, span) {
+            return Some(regard);
+        }
         let Some(field) = self.project.fields.find(&name.text) else {
             let help = format!("declare it in `fields`, as in `fields: {{\"{}\": Number(0)}}`", name.text);
             let fault = unknown("field", name, std::iter::empty()).help(help);

@@ -75,7 +75,7 @@ impl<'a> Compiler<'a> {
         let context = &script_context(cast);
         let target = |this: &mut Self| items.get(1).map_or(Some(None), |node| this.member(node, cast).map(Some));
         Some(match kind {
-            _ if MIND_STEPS.iter().any(|step| step.0 == kind) => self.mind_step(kind, actor, items)?,
+            _ if MIND_STEPS.iter().any(|step| step.0 == kind) => self.mind_step(kind, actor, items, cast)?,
             "Event" => self.event_step(actor, items, cast)?,
             "Print" => {
                 let formulas = self.list(Some(&items[0])).iter().filter_map(|node| self.value(node, None, context));
@@ -97,7 +97,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn event_step(&mut self, actor: usize, items: &'a [Node], cast: &Cast) -> Option<Step> {
+    pub(super) fn event_step(&mut self, actor: usize, items: &'a [Node], cast: &Cast) -> Option<Step> {
         let event = self.reference(&items[0], "events", "event")?;
         let parameters = self.project.events[event].parameters.clone();
         let mut arguments: Vec<_> =

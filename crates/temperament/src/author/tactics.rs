@@ -23,6 +23,7 @@ const FIELDS: &[&str] = &[
     "cooldown_name",
     "cooldown_scope",
     "again_after",
+    "stressful",
 ];
 
 impl<'a> Compiler<'a> {

@@ -76,6 +76,7 @@ impl Crowd {
 
     /// Frees an agent's storage and its id, and all that it held of what agents share.
     pub(super) fn vacate(&mut self, seat: Seat) {
+        self.editor_at(seat).step_down();
         let view = self.view_at(seat);
         let (agent, entity) = (view.profile().id, view.entity());
         if let Some(entity) = entity.and_then(|entity| self.world.entities.get_mut(entity).ok()) {
@@ -129,7 +130,9 @@ impl Crowd {
         self.record(|| Call::Join(agent, group));
         let mut editor = self.editor(agent)?;
         let group = editor.world.group(editor.project, group);
-        if std::mem::replace(&mut editor.profile().group, group) != group {
+        if editor.profile().group != group {
+            editor.step_down();
+            editor.profile().group = group;
             editor.block.wake(editor.lane);
             self.commons.let_go_of_cooldowns(agent);
         }

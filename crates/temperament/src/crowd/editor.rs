@@ -90,7 +90,7 @@ impl Editor<'_> {
             (KeyKind::Trait(range), _) => {
                 let number = within(range)?;
                 self.apply(index, Edit::Set([number; 4]));
-                self.trait_was_set();
+                self.trait_was_set(index);
             }
             (KeyKind::Emotion(emotion), _) => {
                 let level = within(Interval::UNIT)?;

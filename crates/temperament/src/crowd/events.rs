@@ -32,20 +32,9 @@ impl Crowd {
     ) -> Result<(), Error> {
         let (source, index) = (source.into(), event.index_in(&self.definitions.project)?);
         self.record(|| Call::Notify(agent, event, source, arguments.to_vec()));
-        let mut editor = self.editor(agent)?;
-        let events = &editor.project.events;
-        let parameters = &events[index].parameters;
-        if !(events[index].required..=parameters.len()).contains(&arguments.len()) {
-            let names: Vec<&str> = parameters.iter().map(|parameter| &*parameter.name).collect();
-            let (name, count) = (events.name(index), arguments.len());
-            return Err(Error::Invalid(format!(
-                "`{name}` takes the arguments ({}), but got {count}",
-                names.join(", ")
-            )));
-        }
-        let source = source.map_or(Ok(0), |source| editor.world.entities.handle(source))?;
-        let frame = editor.world.frame(parameters, arguments.iter())?;
-        editor.receive(index, source, &frame);
+        let seat = self.seat(agent)?;
+        let (source, frame) = self.editor_at(seat).check_event(index, source, arguments)?;
+        self.deliver(seat, index, source, &frame);
         Ok(())
     }
 }
@@ -70,8 +59,33 @@ impl World {
 }
 
 impl Editor<'_> {
+    /// Checks what the game gives with an event, and gives the source's handle and the arguments.
+    #[inline(always)]
+    pub(super) fn check_event(
+        &mut self,
+        index: u32,
+        source: Option<EntityId>,
+        arguments: &[Value],
+    ) -> Result<(u32, Frame), Error> {
+        let events = &self.project.events;
+        let parameters = &events[index].parameters;
+        if !(events[index].required..=parameters.len()).contains(&arguments.len()) {
+            let names: Vec<&str> = parameters.iter().map(|parameter| &*parameter.name).collect();
+            let (name, count) = (events.name(index), arguments.len());
+            return Err(Error::Invalid(format!(
+                "`{name}` takes the arguments ({}), but got {count}",
+                names.join(", ")
+            )));
+        }
+        let source = source.map_or(Ok(0), |source| self.world.entities.handle(source))?;
+        Ok((source, self.world.frame(parameters, arguments.iter())?))
+    }
+
     /// Everything is read from the state before the event. `source` is a handle.
     pub(super) fn receive(&mut self, event: u32, source: u32, arguments: &[Parts]) {
+        if !self.is_plain(event, source) {
+            return self.experience(event, source, arguments);
+        }
         let (index, event) = (event, &self.project.events[event]);
         let tunings = &self.project.character(self.block.minds.character).emotions;
         let mut shifts = SmallVec::<[(u32, Shift); 16]>::new();

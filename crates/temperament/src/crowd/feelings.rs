@@ -93,7 +93,7 @@ impl Editor<'_> {
     }
 
     #[inline(always)]
-    fn emotions_in(&self, set: u64) -> impl Iterator<Item = u32> + use<> {
+    pub(super) fn emotions_in(&self, set: u64) -> impl Iterator<Item = u32> + use<> {
         let count = self.project.emotions.len() as u32;
         lanes(set).flat_map(move |first| (first as u32..count).step_by(64))
     }
@@ -139,6 +139,9 @@ impl Editor<'_> {
         for spike in &self.project.inner.spikes {
             let feeling = Feeling { level: view.column(spike.column), rest: 0.0, rate: spike.fade };
             decisive_for = decisive_for.max(Decay::Linear.settles_within(feeling));
+        }
+        if let Some(life) = view.life() {
+            decisive_for = decisive_for.max(life.regards.settles_within(view.minds.felt_at[self.lane]));
         }
         let felt_at = self.block.minds.felt_at[self.lane];
         let after = |seconds| felt_at.saturating_add(time::from_formula(seconds));

@@ -37,6 +37,7 @@ pub use explain::{
     ChoiceReport, ConditionReport, ConsiderationReport, Explanation, PlanReport, Reading, StepReport, TacticReport,
     Term, Verdict,
 };
+pub use inner::{DriftCause, DriftReport, FeelingReport, MindReport};
 pub use planner::{PlanOutcome, PlannedStep, Planner};
 pub(crate) use record::Call;
 pub use record::Recording;

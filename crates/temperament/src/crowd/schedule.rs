@@ -40,6 +40,7 @@ impl Crowd {
         self.think_freely();
         self.think_in_turn();
         self.gather();
+        self.feed_back(first);
         self.schedule.last_think = self.world.now;
         if let Some(tape) = &mut self.recorder {
             tape.calls.push(Call::Think(self.commands[first..].to_vec()));
@@ -151,6 +152,7 @@ impl Crowd {
             bench.batches.clear();
             let first = writes.len();
             writes.extend(bench.desk.writes.drain(..).zip(first..));
+            self.inner.feedback.append(&mut bench.desk.feedback);
             self.warnings.extend(bench.desk.warnings.drain(..));
         }
         writes.sort_unstable_by_key(|(write, position)| (write.order, *position));

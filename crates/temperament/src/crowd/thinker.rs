@@ -36,6 +36,7 @@ pub(super) struct Desk {
     pub writes: Vec<SharedWrite>,
     pub warnings: Vec<Warning>,
     pub requests: Vec<Command>,
+    pub feedback: Vec<super::inner::Feedback>,
 }
 
 pub(super) struct Thinker<'a> {
@@ -254,6 +255,10 @@ impl Host for Thinker<'_> {
 
     fn goal_holds(&mut self, goal: u32) -> bool {
         self.raw(&self.project.goals[goal].test) != 0.0
+    }
+
+    fn goal_reached(&mut self, goal: u32) {
+        self.note_feedback(crate::definitions::Signal::GoalReached, goal, 0.0, 0.0);
     }
 
     fn next_step(&mut self, node: NodeIndex, plan: &PlanNode, entering: bool, may_search: &mut bool) -> NextStep {

@@ -96,6 +96,8 @@ pub(crate) trait Host {
     fn release(&mut self, node: NodeIndex);
 
     fn goal_holds(&mut self, goal: u32) -> bool;
+    /// A goal that did not hold when its `Plan` began now does.
+    fn goal_reached(&mut self, goal: u32);
     /// Checks the rest of the plan, searches if need be and allowed, and gives the step to take.
     fn next_step(&mut self, node: NodeIndex, plan: &PlanNode, entering: bool, may_search: &mut bool) -> NextStep;
     /// The step being taken, with its place as it is now. `None` if it must be given up for a new plan.

@@ -27,6 +27,9 @@ impl<H: Host> Executor<'_, H> {
             let locked = self.is_locked(node);
             if !locked && self.host.goal_holds(plan.goal) {
                 self.tally.idle_plans += u32::from(entering);
+                if !entering {
+                    self.host.goal_reached(plan.goal);
+                }
                 self.halt_children(node, StopReason::Exit);
                 return Status::Success;
             }

@@ -1,9 +1,10 @@
 //! The layers of an inner life that a project uses. Each is empty where it does not.
 
 use super::Sheet;
-use crate::formula::Expr;
-use crate::mind::CausePacking;
-use crate::value::{Table, Time};
+use crate::appraisal::{Reaction, Stakes};
+use crate::formula::{Expr, Slot};
+use crate::mind::{CausePacking, DriftRule, MoodAxis};
+use crate::value::{GroupId, Table, Time};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -12,6 +13,8 @@ pub(crate) struct State {
     pub name: f32,
     /// The event that releases it, if it is locked.
     pub locked_until: Option<u32>,
+    /// The event that an agent is told at the next step after it enters.
+    pub on_enter: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -21,6 +24,8 @@ pub(crate) struct States {
     pub held: u32,
     /// The column with the state that the game was last told of.
     pub told: usize,
+    /// The column with the state as of the last step, if any state has `on_enter`.
+    pub entered: Option<usize>,
     pub next: Expr,
     /// Evaluates `next` by column, in its last step.
     pub sheet: Sheet,
@@ -48,24 +53,160 @@ pub(crate) struct Spike {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InnerInput {
     Spike(u32),
+    IsLeader,
+    /// For the entity that this slot holds.
+    Liking(Slot),
+    /// An emotion, as it is directed at the entity that this slot holds.
+    Directed(Slot, u32),
+}
+
+/// What an emotion has besides its tuning.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EmotionTraits {
+    pub opposite: Option<u32>,
+    /// The key that gives the name for its present intensity.
+    pub intensity: Option<u32>,
+    /// Whether a formula reads it as directed at someone. Only then are an event's plain impulses directed.
+    pub is_read_directed: bool,
+}
+
+/// Whom something reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Circle {
+    /// The agent's group, unless that is the default one.
+    Group,
+    Leader,
+    /// Everyone but the agent's group.
+    Others,
+    Everyone,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    pub radius: f32,
+    pub among: Circle,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Witnesses {
+    pub reach: Reach,
+    /// What they are told. Without it they appraise the event itself, as happening to someone else.
+    pub event: Option<u32>,
+    /// What its group is told instead, if it happens to their leader.
+    pub if_leader: Option<u32>,
+}
+
+/// All that an event does to an inner life besides its plain impulses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effects {
+    pub stakes: Stakes,
+    pub habituates: bool,
+    /// The change in the liking for its source.
+    pub liking: Option<Expr>,
+    /// By position among the drifting traits.
+    pub pushes: Vec<(u32, Expr)>,
+    /// By position among the heatmaps.
+    pub heat: Vec<(u32, Expr)>,
+    pub witnesses: Option<Witnesses>,
+}
+
+/// What the engine tells an agent of its own decisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Signal {
+    PlanBlocked,
+    GoalReached,
+    StressfulTactic,
+}
+
+/// A count of the agents round each agent, and what their being there does to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Nearby {
+    /// Holds the count.
+    pub key: u32,
+    pub reach: Reach,
+    /// Read for the neighbour.
+    pub when: Option<Expr>,
+    pub per_second: Vec<(u32, Expr)>,
+    pub cause: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contagion {
+    pub emotion: u32,
+    pub reach: Reach,
+    /// Read for the sender.
+    pub expressiveness: Expr,
+    /// This and the rest are read for the receiver.
+    pub openness: Expr,
+    pub rate: Expr,
+    pub amplify: Expr,
+    pub cause: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Heatmap {
+    pub layer: usize,
+    pub half_life: f32,
+    pub radius: f32,
+    /// The only group whose events write to it.
+    pub group: Option<GroupId>,
 }
 
 /// What one character has of these layers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Nature {
     /// The traits that vary between agents, each with how far either way.
     pub spreads: Vec<(u32, f32)>,
+    /// The importance of each of the project's concerns.
+    pub concerns: Vec<Expr>,
+    /// How many stimuli it takes in at once.
+    pub attention: Expr,
+    /// The share of its force that an event loses with each repeat.
+    pub habituation: Expr,
+    /// The half-life of that loss.
+    pub recovery: Expr,
+    /// Scales the pushes on its traits.
+    pub sensitivity: Expr,
+    /// The share of an impulse that is taken from the opposite emotion. `None` is 0.
+    pub damping: Option<Expr>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct InnerLife {
     /// The spacing of the grid of game time on which coupled processes step.
     pub step: Time,
+    pub emotions: Vec<EmotionTraits>,
     pub states: Option<States>,
     pub spikes: Vec<Spike>,
+    pub mood: Vec<MoodAxis>,
+    /// Each trait that can drift.
+    pub drift: Vec<(u32, DriftRule)>,
+
+    /// The default of each variable of an appraisal.
+    pub variables: Vec<Expr>,
+    pub reactions: Vec<Reaction>,
+    /// The events that the engine raises.
+    pub signals: Vec<(Signal, u32)>,
+    /// Each stressful tactic, and how much so.
+    pub stressful: Vec<(u32, Expr)>,
+
+    pub nearby: Vec<Nearby>,
+    pub contagion: Vec<Contagion>,
+    pub heatmaps: Vec<Heatmap>,
+    /// The key of the groups' blackboard that holds the leader's entity.
+    pub leader: Option<u32>,
+
     /// Whatever can move an emotion. The events come first, in their order.
     pub causes: Table<()>,
     pub packing: CausePacking,
     /// The cause of an emotion that the game has set.
     pub set_by_game: u32,
+}
+
+impl InnerLife {
+    /// Whether anything steps on the grid of game time.
+    pub(crate) fn takes_steps(&self) -> bool {
+        let counts = [self.mood.len(), self.drift.len(), self.nearby.len(), self.contagion.len(), self.heatmaps.len()];
+        self.states.is_some() || counts != [0; 5]
+    }
 }

@@ -17,7 +17,10 @@ pub(crate) use character::{Character, Detail, Program, StepPricing};
 pub use error::Error;
 pub(crate) use files::ProjectFiles;
 pub(crate) use goal::{CellQuery, Goal, Move, Probe, Problem, Spot, TargetList};
-pub(crate) use inner::{InnerInput, InnerLife, Nature, Spike, State, States};
+pub(crate) use inner::{
+    Circle, Contagion, Effects, Heatmap, InnerInput, InnerLife, Nature, Nearby, Reach, Signal, Spike, State, States,
+    Witnesses,
+};
 pub(crate) use key::{Input, Key, KeyKind, Layout, Owner, Scope};
 pub use outline::{KeyInfo, KeyRole, Outline};
 pub(crate) use project::{AgeRead, Emotion, Event, Map, Project};

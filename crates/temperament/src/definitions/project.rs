@@ -27,6 +27,7 @@ pub(crate) struct Event {
     /// The impulse for each emotion that it moves.
     pub impulses: Vec<(u32, Expr)>,
     pub writes: Vec<Write>,
+    pub effects: Option<Box<super::Effects>>,
 }
 
 #[derive(Clone, Debug)]

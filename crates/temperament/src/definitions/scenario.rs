@@ -90,6 +90,15 @@ pub(crate) enum Step {
         actor: usize,
         call: crate::mind::MindCall,
     },
+    /// Each is an `Event`, with whom it happens to if that is someone else.
+    Perceive {
+        actor: usize,
+        stimuli: Vec<(Step, Option<EntityId>)>,
+    },
+    Join {
+        actor: usize,
+        group: crate::value::GroupId,
+    },
     Remove(EntityId),
     SetOpen {
         map: u32,
@@ -112,6 +121,8 @@ impl Step {
             | Self::Expect { actor, .. }
             | Self::Doing { actor, .. }
             | Self::Mind { actor, .. }
+            | Self::Perceive { actor, .. }
+            | Self::Join { actor, .. }
             | Self::Force { actor, .. }
             | Self::Suspend { actor, .. }
             | Self::Detail { actor, .. } => Some(actor),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::KeyId;
+use crate::value::{EntityId, EventId, KeyId, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Trigger {
@@ -10,10 +10,46 @@ pub(crate) enum Trigger {
     Threshold(f32),
 }
 
+/// Released variants are never renamed or removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum MindCall {
     SceneMood(Vec<(KeyId, f32)>),
     ResetFeelings,
     Watch(KeyId, Trigger),
     Unwatch(KeyId),
+    Like(EntityId, f32),
+    Lead(bool),
+}
+
+/// An event that an agent might attend to. See [`Crowd::perceive`](crate::Crowd::perceive).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stimulus {
+    /// What happens.
+    pub event: EventId,
+    /// Who or what causes it.
+    pub source: Option<EntityId>,
+    /// Whom it happens to, if that is not the agent itself.
+    pub subject: Option<EntityId>,
+    /// In the order of the event's `params`.
+    pub arguments: Vec<Value>,
+}
+
+impl Stimulus {
+    /// An event that happens to the agent itself and has no source.
+    pub fn new(event: EventId, arguments: &[Value]) -> Self {
+        Self { event, source: None, subject: None, arguments: arguments.to_vec() }
+    }
+
+    /// The same, with a source.
+    #[must_use]
+    pub fn caused_by(self, source: EntityId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// The same, happening to someone else.
+    #[must_use]
+    pub fn happening_to(self, subject: EntityId) -> Self {
+        Self { subject: Some(subject), ..self }
+    }
 }

@@ -3,6 +3,7 @@
 use super::{Happening, Playback, What};
 use crate::definitions::{Cue, Error, Operand, Project, Step, Subject};
 use crate::formula::{Expr, ValueExpr};
+use crate::mind::Stimulus;
 use crate::value::{ActionId, AgentId, EntityId, EventId, FieldId, KeyId, MapId, TacticId, Value, ValueType};
 
 impl Playback {
@@ -67,6 +68,8 @@ impl Playback {
             Step::Suspend { suspended, .. } => self.crowd.set_suspended(agent, *suspended)?,
             Step::Detail { level, .. } => self.crowd.set_detail(agent, *level)?,
             Step::Mind { call, .. } => self.crowd.call_mind(agent, call)?,
+            Step::Perceive { stimuli, .. } => self.perceive(project, agent, stimuli)?,
+            Step::Join { group, .. } => self.crowd.join(agent, *group)?,
             Step::Remove(entity) => {
                 self.crowd.agent_of(*entity).map(|agent| self.crowd.remove(agent)).transpose()?;
                 self.crowd.remove_entity(*entity)?;
@@ -77,6 +80,22 @@ impl Playback {
             }
         }
         Ok(What::Step { text: project.sources.slice(cue.span).split_whitespace().collect::<Vec<_>>().join(" ") })
+    }
+
+    fn perceive(&mut self, project: &Project, agent: AgentId, steps: &[(Step, Option<EntityId>)]) -> Result<(), Error> {
+        let mut stimuli = Vec::new();
+        for (step, subject) in steps {
+            let Step::Event { event, source, arguments, .. } = step else { continue };
+            let arguments =
+                arguments.iter().map(|operand| self.resolve(Some(agent), operand)).collect::<Result<_, _>>()?;
+            stimuli.push(Stimulus {
+                event: EventId(project.events.id(*event)),
+                source: *source,
+                subject: *subject,
+                arguments,
+            });
+        }
+        self.crowd.perceive(agent, &stimuli)
     }
 
     fn expect(&mut self, project: &Project, agent: AgentId, test: &Expr) -> Result<(bool, String), Error> {

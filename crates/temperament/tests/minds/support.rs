@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use temperament::{AgentId, Command, Crowd, Definitions, EventId, KeyId, Value};
+use temperament::{AgentId, Command, Crowd, Definitions, EventId, GroupId, KeyId, Position, Value};
 
 pub fn load(text: &str) -> Definitions {
     Definitions::from_text(text).unwrap_or_else(|faults| panic!("{faults}"))
@@ -55,4 +55,12 @@ impl ByName for Crowd {
         self.take_commands(&mut commands);
         commands
     }
+}
+
+/// Spawns an agent in a group and at a place.
+pub fn enlist(crowd: &mut Crowd, character: &str, group: &str, x: f32, y: f32) -> AgentId {
+    let agent = crowd.spawn(character).unwrap();
+    crowd.join(agent, GroupId::named(group)).unwrap();
+    crowd.set_position(agent, Position::new(x, y)).unwrap();
+    agent
 }

@@ -1,5 +1,8 @@
 //! The sections of an inner life, and the keys by which formulas read them.
 
+mod appraisal;
+mod emotions;
+mod groups;
 mod nature;
 mod script;
 mod states;
@@ -7,15 +10,16 @@ mod states;
 use std::collections::HashMap;
 
 use super::compiler::Compiler;
-use super::typing::{Meaning, Typed};
-use crate::definitions::{InnerInput, Input, KeyKind, Scope, Spike};
-use crate::formula::{Formula, Interval, Watch};
+use super::typing::{Context, Meaning, Typed};
+use crate::definitions::{Effects, InnerInput, Input, KeyKind, Scope, Spike};
+use crate::formula::{Expr, Formula, Interval, Watch};
 use crate::mind::CausePacking;
 use crate::source::Span;
-use crate::syntax::{Name, Node};
+use crate::syntax::{Kind, Name, Node};
 use crate::value::ValueType;
-use crate::value::time::SECOND;
+use crate::value::time;
 
+pub(super) use appraisal::INNER_EVENT_FIELDS;
 pub(super) use script::MIND_STEPS;
 
 /// How a key of the inner life is computed.
@@ -25,6 +29,14 @@ enum Recipe {
     /// Whether the state with this name is the current one.
     IsState(f32),
     Spike(u32),
+    /// The name for this emotion's intensity.
+    Intensity(u32),
+    StrongestFeeling,
+    Mood(usize),
+    Coping(usize),
+    FavouredCoping,
+    /// The number in this key.
+    Kept(u32),
 }
 
 /// What loading knows of the inner life before all of it is compiled.
@@ -35,14 +47,33 @@ pub(super) struct InnerDraft {
     state_keys: Option<[u32; 3]>,
     /// The key of each entry of `states`.
     states: Vec<u32>,
+    /// The column with the state as of the last step.
+    entered: Option<usize>,
+    /// Each way of coping, with the emotions that favour it.
+    coping: Vec<(String, Vec<u32>)>,
+    /// The key that holds the count of each entry of `nearby`.
+    counts: Vec<u32>,
+}
+
+/// A field of a definition whose fields are checked elsewhere.
+fn field_of<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
+    let Kind::Record { fields, .. } = &node.kind else { return None };
+    let node = &fields.iter().find(|(field, _)| field.text == name)?.1;
+    (super::shapes::variant_name(node) != Some("None")).then_some(node)
 }
 
 impl<'a> Compiler<'a> {
     /// Declares the keys that are stored. They come before the values, which may read them.
     pub(super) fn declare_inner_keys(&mut self) {
-        self.project.inner.step = SECOND / 10;
+        let step = self.entries("mind").iter().find(|entry| entry.name == "step").map(|entry| entry.node);
+        let milliseconds = self.plain_within(step, 0.001, 3600.0).map_or(100.0, |step| libm::roundf(1000.0 * step));
+        self.project.inner.step = milliseconds as u64 * (time::SECOND / 1000);
         self.declare_states();
         self.declare_spikes();
+        self.declare_mood();
+        self.declare_groups();
+        self.declare_emotion_traits();
+        self.declare_coping();
     }
 
     /// Compiles what no formula has needed yet. The events are known by now.
@@ -50,7 +81,22 @@ impl<'a> Compiler<'a> {
         let inner = &mut self.project.inner;
         self.project.events.names().for_each(|event| _ = inner.causes.push(event, ()));
         inner.set_by_game = inner.causes.push("the game", ());
-        inner.packing = CausePacking::new(inner.causes.len());
+        self.compile_reactions();
+        self.compile_effects();
+        self.compile_stressful_tactics();
+        self.compile_drift();
+        self.compile_groups();
+        self.project.inner.packing = CausePacking::new(self.project.inner.causes.len());
+    }
+
+    /// Compiles a `by: {"event": amount}`, in which each amount reads its event's parameters.
+    fn wire_events(&mut self, node: Option<&'a Node>, wire: impl Fn(&mut Effects, Expr)) {
+        for (name, amount) in self.map(node) {
+            let Some(event) = self.refer("events", "event", name) else { continue };
+            let parameters = self.project.events[event].parameters.clone();
+            let amount = self.number(amount, &Context { parameters: &parameters, ..appraisal::IN_EVENT });
+            wire(self.project.events[event].effects.get_or_insert_default(), amount);
+        }
     }
 
     /// A column of each agent that only the engine writes.
@@ -93,6 +139,12 @@ impl<'a> Compiler<'a> {
         Some(match recipe {
             Recipe::CurrentState => (ValueType::Text, self.compile_states()?),
             Recipe::IsState(name) => (ValueType::Bool, self.is_state(name, span)?),
+            Recipe::Intensity(emotion) => (ValueType::Text, self.intensity(emotion)?),
+            Recipe::StrongestFeeling => (ValueType::Text, self.strongest_feeling()?),
+            Recipe::Mood(axis) => (ValueType::Number, self.mood(axis)?),
+            Recipe::Coping(way) => (ValueType::Number, self.coping(way)?),
+            Recipe::FavouredCoping => (ValueType::Text, self.favoured_coping()?),
+            Recipe::Kept(key) => (ValueType::Number, self.key_formula(key)?),
             Recipe::Spike(spike) => {
                 (ValueType::Number, self.input(Input::Inner(InnerInput::Spike(spike)), Watch::EMOTIONS, Interval::UNIT))
             }
@@ -111,6 +163,13 @@ impl<'a> Compiler<'a> {
             number => self.error(node.span, format!("this must be above 0, but it is {number}")),
         });
         number.unwrap_or(default)
+    }
+
+    fn plain_within(&mut self, node: Option<&Node>, low: f32, high: f32) -> Option<f32> {
+        match self.plain_number(node?)? as f32 {
+            number if (low..=high).contains(&number) => Some(number),
+            number => self.error(node?.span, format!("this must be from {low} to {high}, but it is {number}")),
+        }
     }
 
     fn declare_spikes(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Recipe;
+use super::{Recipe, field_of};
 use crate::author::compiler::Compiler;
 use crate::author::sections::Entry;
 use crate::author::typing::Context;
@@ -30,6 +30,9 @@ impl<'a> Compiler<'a> {
         let current = self.computed_key("mind.state", first.span, Recipe::CurrentState);
         self.add_name("state", current);
         self.inner.state_keys = Some([held, told, current]);
+        if entries.iter().any(|entry| field_of(entry.node, "on_enter").is_some()) {
+            self.inner.entered = Some(self.kept_column("mind.entered_state", ValueType::Text));
+        }
         for &entry in entries {
             let key = self.new_key(KeyKind::State, Scope::Agent, ValueType::Bool, [0.0; 4], entry.span);
             let (key, name) = (self.add_key("state", entry, key), self.text_handle(entry.name));
@@ -64,24 +67,33 @@ impl<'a> Compiler<'a> {
         let reads_the_world = self.reads_the_world(&next.formula, &mut seen);
         let current = if reads_the_world { next.formula.clone() } else { held_formula };
         let told = self.project.keys[told].column as usize;
-        self.project.inner.states = Some(States { list, held, told, next, sheet: sheet.finish(), reads_the_world });
+        self.project.inner.states = Some(States {
+            list,
+            held,
+            told,
+            entered: self.inner.entered,
+            next,
+            sheet: sheet.finish(),
+            reads_the_world,
+        });
         Some(current)
     }
 
     fn state(&mut self, entry: Entry<'a>, key: u32) -> Option<Draft<'a>> {
         let is_condition = matches!(entry.node.kind, Kind::Text(_) | Kind::Bool(_));
-        let fields =
-            (!is_condition).then(|| self.fields(entry.node, "a state", &["when", "exit", "locked_until", "before"]));
+        let fields = (!is_condition)
+            .then(|| self.fields(entry.node, "a state", &["when", "exit", "locked_until", "on_enter", "before"]));
         let field = |name| fields.and_then(|fields| fields.get(name));
         let when = if is_condition { Some(entry.node) } else { field("when") };
         let mut condition = |node: &'a Node| self.condition(node, &Context::MIND).formula;
         let (exit, holds) = (field("exit").map(&mut condition), when.map_or(Formula::constant(1.0), condition));
-        let locked_until = field("locked_until").and_then(|node| self.reference(node, "events", "event"));
+        let [locked_until, on_enter] = ["locked_until", "on_enter"]
+            .map(|name| field(name).and_then(|node| self.reference(node, "events", "event")));
         let before = field("before").and_then(|node| Some((self.reference(node, "states", "state")?, node.span)));
         let name = self.text_handle(entry.name);
         Some(Draft {
             entry,
-            state: State { key, name, locked_until },
+            state: State { key, name, locked_until, on_enter },
             rule: StateRule { name, when: holds, exit, locked: locked_until.is_some() },
             before,
             is_fallback: when.is_none(),

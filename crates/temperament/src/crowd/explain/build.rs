@@ -40,6 +40,7 @@ impl Crowd {
             suspended: self.is_suspended(agent)?,
             traits: readings(|kind| matches!(kind, KeyKind::Trait(_))),
             emotions: readings(|kind| matches!(kind, KeyKind::Emotion(_))),
+            mind: self.mind_report(view),
             matrix: readings(|kind| kind == KeyKind::Row),
             values: readings(|kind| kind == KeyKind::Value),
             blackboard: readings(|kind| kind == KeyKind::Blackboard),
@@ -92,6 +93,7 @@ impl Inquiry<'_> {
     fn other_reading(&self, slot: Slot, expr: &Expr) -> Option<Reading> {
         let project = self.view.project;
         let (name, value_type) = match project.inputs[slot.index()] {
+            Input::Inner(input) => (self.view.inner_name(input)?, crate::value::ValueType::Number),
             Input::PlanCost(goal) => {
                 (format!("plan_cost('{}')", project.goals.name(goal)), crate::value::ValueType::Number)
             }

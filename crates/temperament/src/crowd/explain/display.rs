@@ -82,6 +82,7 @@ impl Display for Explanation {
         for (title, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
             write!(formatter, "\n  {title}: {list}")?;
         }
+        write!(formatter, "{}", self.mind)?;
         self.conditions.iter().try_for_each(|condition| write!(formatter, "\n  {condition}"))?;
         for choice in &self.choices {
             write!(formatter, "\n  tactics:")?;

@@ -18,6 +18,8 @@ pub struct Explanation {
     pub traits: Vec<Reading>,
     /// Every emotion.
     pub emotions: Vec<Reading>,
+    /// The state, the events behind each feeling, the mood and the traits that have drifted.
+    pub mind: crate::crowd::MindReport,
     /// Every row of the matrix.
     pub matrix: Vec<Reading>,
     /// Every named value.

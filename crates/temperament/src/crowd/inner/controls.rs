@@ -1,11 +1,14 @@
 //! What a game can do to a mind directly.
 
 use crate::crowd::Crowd;
+use crate::crowd::board::Edit;
 use crate::crowd::editor::Editor;
 use crate::crowd::feelings::Shift;
+use crate::crowd::record::Call;
 use crate::definitions::{Error, KeyKind, Lookup, Project};
+use crate::formula::Watch;
 use crate::mind::{MindCall, Trigger};
-use crate::value::{AgentId, KeyId};
+use crate::value::{AgentId, EntityId, KeyId};
 
 impl Crowd {
     /// Every emotion of an agent, in the order of their definition. [`number`](Self::number) reads one, and
@@ -51,19 +54,39 @@ impl Crowd {
         self.call_mind(agent, &MindCall::Unwatch(key))
     }
 
+    /// Sets how much an agent likes someone, from -1 to 1. It scales what the agent feels about what happens to them.
+    pub fn set_liking(&mut self, agent: AgentId, person: EntityId, liking: f32) -> Result<(), Error> {
+        self.call_mind(agent, &MindCall::Like(person, liking))
+    }
+
+    /// How much an agent likes someone, which formulas read as `target.liking`. It is 0 for a stranger.
+    pub fn liking(&self, agent: AgentId, person: EntityId) -> Result<f32, Error> {
+        Ok(self.view(agent)?.liking(person))
+    }
+
+    /// How much of an emotion an agent directs at someone, which formulas read as `target.anger` and the like.
+    pub fn feeling_toward(&self, agent: AgentId, person: EntityId, emotion: KeyId) -> Result<f32, Error> {
+        Ok(self.view(agent)?.directed(person, emotion_of(&self.definitions.project, emotion)?))
+    }
+
     pub(crate) fn call_mind(&mut self, agent: AgentId, call: &MindCall) -> Result<(), Error> {
-        let mut editor = self.editor(agent)?;
+        self.record(|| Call::Mind(agent, call.clone()));
+        let seat = self.seat(agent)?;
+        let mut editor = self.editor_at(seat);
         match *call {
             MindCall::SceneMood(ref levels) => editor.set_scene_mood(levels)?,
             MindCall::ResetFeelings => editor.reset_feelings(),
             MindCall::Watch(key, trigger) => editor.watch(key, trigger)?,
             MindCall::Unwatch(key) => editor.unwatch(key)?,
+            MindCall::Like(person, liking) => editor.set_liking(person, liking)?,
+            MindCall::Lead(true) => self.appoint(seat)?,
+            MindCall::Lead(false) => editor.step_down(),
         }
         Ok(())
     }
 }
 
-pub(super) fn emotion_of(project: &Project, key: KeyId) -> Result<u32, Error> {
+fn emotion_of(project: &Project, key: KeyId) -> Result<u32, Error> {
     let index = key.index_in(project)?;
     match project.keys[index].kind {
         KeyKind::Emotion(emotion) => Ok(emotion),
@@ -72,7 +95,7 @@ pub(super) fn emotion_of(project: &Project, key: KeyId) -> Result<u32, Error> {
 }
 
 /// Checks a number from the game.
-pub(super) fn within(name: &str, number: f32, low: f32, high: f32) -> Result<f32, Error> {
+fn within(name: &str, number: f32, low: f32, high: f32) -> Result<f32, Error> {
     match number {
         _ if !number.is_finite() => Err(Error::not_finite(name)),
         _ if (low..=high).contains(&number) => Ok(number),
@@ -95,7 +118,21 @@ impl Editor<'_> {
         Ok(())
     }
 
+    fn set_liking(&mut self, person: EntityId, liking: f32) -> Result<(), Error> {
+        self.world.entities.handle(person)?;
+        let liking = within("liking", liking, -1.0, 1.0)?;
+        self.life().regards.set_liking(person, liking);
+        self.block.wake_for(self.lane, Watch::EMOTIONS);
+        Ok(())
+    }
+
     fn reset_feelings(&mut self) {
+        self.project.inner.mood.iter().for_each(|axis| self.apply(axis.shift, Edit::Clear));
+        if self.view().life().is_some() {
+            let life = self.life();
+            life.regards.directed.clear();
+            life.habits.0.clear();
+        }
         self.calm();
         self.review_state();
     }

@@ -2,25 +2,45 @@
 
 mod clock;
 mod controls;
+mod experience;
+mod feedback;
+mod heat;
+mod impulses;
+mod leaders;
+mod neighbours;
 mod notices;
+mod report;
+mod slow;
+mod space;
 mod states;
+mod witnesses;
 
-use super::block::{LaneSet, row};
+pub(super) use feedback::Feedback;
+pub use report::{DriftCause, DriftReport, FeelingReport, MindReport};
+
+use super::block::{LaneSet, Seat, row};
 use super::columns::Columns;
 use super::editor::Editor;
 use super::reader::{Reader, View};
+use crate::appraisal::{Habits, Regards};
 use crate::decide::Command;
 use crate::definitions::{InnerInput, KeyKind, Project, Spike};
 use crate::formula::LANES;
 use crate::formula::maths::clamp;
-use crate::value::{Time, time};
+use crate::mind::Drift;
+use crate::value::{EntityId, Time, time};
 
 /// The part of an inner life that most agents never need.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Life {
     /// The rest values that a scene has set, by emotion.
     pub scene: Vec<(u32, f32)>,
-    watches: Vec<notices::Lookout>,
+    pub watches: Vec<notices::Lookout>,
+    /// By position among the traits that can drift.
+    pub drifts: Vec<(u32, Drift)>,
+    pub regards: Regards,
+    pub habits: Habits,
+    pub leads: bool,
 }
 
 /// What a block keeps of its agents' inner lives besides their columns.
@@ -31,7 +51,7 @@ pub(super) struct BlockLife {
     /// Holds every agent that has a [`Life`].
     tended: LaneSet,
     /// Holds every agent whose state the game has yet to hear of.
-    untold: LaneSet,
+    pub untold: LaneSet,
     /// From this time on, no emotion in the block moves by itself.
     pub settles_at: Time,
 }
@@ -42,9 +62,24 @@ impl BlockLife {
         Self { causes: vec![0; words], tended: 0, untold: 0, settles_at: 0 }
     }
 
+    /// The latest first.
+    pub(super) fn causes(
+        &self,
+        project: &Project,
+        lane: usize,
+        emotion: u32,
+    ) -> impl DoubleEndedIterator<Item = u32> + use<> {
+        project.inner.packing.read(&self.causes[Self::words(project, lane, emotion)])
+    }
+
+    #[inline(always)]
+    fn words(project: &Project, lane: usize, emotion: u32) -> std::ops::Range<usize> {
+        row(lane * project.emotions.len() + emotion as usize, project.inner.packing.words())
+    }
+
     #[inline(always)]
     pub(super) fn causes_mut(&mut self, project: &Project, lane: usize, emotion: u32) -> &mut [u16] {
-        &mut self.causes[row(lane * project.emotions.len() + emotion as usize, project.inner.packing.words())]
+        &mut self.causes[Self::words(project, lane, emotion)]
     }
 }
 
@@ -54,12 +89,28 @@ pub(super) struct InnerScratch {
     columns: Columns,
     /// Each with its agent's place in agent order, and its own among the notices.
     notices: Vec<(u64, usize, Command)>,
+    index: space::SpatialIndex,
+    /// The `on_enter` events that are due, each with its agent's place in agent order.
+    entries: Vec<(u32, u64, Seat)>,
+    pub feedback: Vec<Feedback>,
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
     pub(super) fn life(self) -> Option<&'a Life> {
         self.extras()?.life.as_deref()
+    }
+
+    fn liking(self, person: EntityId) -> f32 {
+        self.life().map_or(0.0, |life| life.regards.liking(person))
+    }
+
+    fn directed(self, person: EntityId, emotion: u32) -> f32 {
+        self.life().map_or(0.0, |life| life.regards.feeling(person, emotion, self.world.now))
+    }
+
+    fn is_leader(self) -> bool {
+        self.life().is_some_and(|life| life.leads)
     }
 
     #[inline(always)]
@@ -71,14 +122,21 @@ impl<'a> View<'a> {
 
 impl Reader<'_> {
     pub(super) fn inner(&mut self, input: InnerInput) -> f32 {
+        let view = self.view;
+        let mut person = |holder| Some(view.world.entities.get(self.read(holder))?.id);
         match input {
-            InnerInput::Spike(spike) => self.view.spike(&self.view.project.inner.spikes[spike as usize]),
+            InnerInput::Spike(spike) => view.spike(&view.project.inner.spikes[spike as usize]),
+            InnerInput::IsLeader => f32::from(u8::from(view.is_leader())),
+            InnerInput::Liking(holder) => person(holder).map_or(0.0, |person| view.liking(person)),
+            InnerInput::Directed(holder, emotion) => {
+                person(holder).map_or(0.0, |person| view.directed(person, emotion))
+            }
         }
     }
 }
 
 impl Editor<'_> {
-    fn life(&mut self) -> &mut Life {
+    pub(super) fn life(&mut self) -> &mut Life {
         self.block.life.tended |= 1 << self.lane;
         self.profile().extras_mut().life.get_or_insert_default()
     }
@@ -103,11 +161,6 @@ impl Editor<'_> {
     pub(super) fn come_to_life(&mut self) {
         self.calm();
         self.enter_first_state();
-    }
-
-    /// Follows up a trait that the game has set.
-    pub(super) fn trait_was_set(&mut self) {
-        if self.view().character().varying_emotions.is_empty() { self.review_state() } else { self.feel(&[]) }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::mind::Trigger;
 use crate::value::{AgentId, KeyId, ValueType};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lookout {
+pub(in crate::crowd) struct Lookout {
     pub key: u32,
     pub trigger: Trigger,
     /// The value when the watch began or last gave a notice.
@@ -85,7 +85,7 @@ impl Editor<'_> {
         }
     }
 
-    pub(super) fn watch(&mut self, key: KeyId, trigger: Trigger) -> Result<(), Error> {
+    pub(in crate::crowd) fn watch(&mut self, key: KeyId, trigger: Trigger) -> Result<(), Error> {
         let key = key.index_in(self.project)?;
         let name = self.project.keys.name(key);
         let is_watchable = self.project.keys[key].read.as_ref().is_some_and(|read| {

@@ -73,7 +73,9 @@ impl Editor<'_> {
         let held = self.project.keys[states.held].column as usize;
         self.block.minds.columns[held][self.lane] = 0.0;
         self.review_state();
-        self.block.minds.columns[states.told][self.lane] = self.view().column(held);
+        for column in states.entered.into_iter().chain([states.told]) {
+            self.block.minds.columns[column][self.lane] = self.view().column(held);
+        }
     }
 
     /// Lets go of a state that is locked until this event. The next review finds the new one.

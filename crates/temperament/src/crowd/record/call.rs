@@ -46,6 +46,8 @@ pub(crate) enum Call {
     PrepareMap(MapId),
     SetGameRoutes(AgentId, bool),
     AnswerRoute(AgentId, Position, Position, Option<(f32, Vec<Position>)>),
+    Mind(AgentId, crate::mind::MindCall),
+    Perceive(AgentId, Vec<crate::mind::Stimulus>),
 }
 
 impl Call {
@@ -73,6 +75,8 @@ impl Call {
             Self::SetField(entity, field, ref value) => crowd.set_field(entity, field, value.clone())?,
             Self::Suspend(agent, suspended) => crowd.set_suspended(agent, suspended)?,
             Self::Force(agent, tactic, target) => crowd.force_tactic(agent, tactic, target)?,
+            Self::Mind(agent, ref call) => crowd.call_mind(agent, call)?,
+            Self::Perceive(agent, ref stimuli) => crowd.perceive(agent, stimuli)?,
             Self::Release(agent) => crowd.release_tactic(agent)?,
             Self::SetDetail(agent, level) => crowd.set_detail(agent, level)?,
             Self::SetDetailByDistance(ref points, ref distances) => crowd.set_detail_by_distance(points, distances)?,

@@ -89,6 +89,7 @@ impl Crowd {
             emotions: Vec::new(),
             felt_at: view.minds.felt_at[lane],
             calm_at: profile.calm_at,
+            life: self.save_life(seat),
             nodes: self.save_nodes(seat, paths),
             runs: self.save_runs(seat, paths),
             guards: view.save_guards(paths),
@@ -111,11 +112,14 @@ impl Crowd {
         let mut editor = self.editor_at(seat);
         editor.restore_whereabouts(matcher, state);
         editor.restore_keys(matcher, state);
+        editor.restore_scene(matcher, &state.life);
         editor.restore_emotions(matcher, state);
+        editor.restore_life(matcher, state);
         editor.restore_detail(matcher, state);
         editor.restore_guards(matcher, &state.guards);
         let brain = &mut editor.block.states[seat.lane()];
         (brain.chance, brain.last_serial) = (state.chance.clone(), state.last_serial);
+        self.restore_leader(matcher, seat, &state.life);
         self.restore_searches(matcher, seat, state.searches.as_ref());
         self.restore_brain(matcher, seat, state);
 

@@ -117,6 +117,8 @@ pub(super) struct AgentState {
     pub felt_at: Time,
     pub calm_at: Time,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub life: super::inner::SavedLife,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub nodes: Vec<SavedNode>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub runs: Vec<SavedRun>,

@@ -7,6 +7,7 @@ mod container;
 mod crowd;
 mod format;
 mod ids;
+mod inner;
 mod maps;
 mod matching;
 mod searches;

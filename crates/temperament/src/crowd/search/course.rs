@@ -63,19 +63,24 @@ impl Thinker<'_> {
         let index = planning.open(topic, None);
         let (mut course, new) =
             (std::mem::take(&mut planning.findings[index]), std::mem::take(&mut planning.findings[found]));
-        let next = self.choose_course(problem, &mut course, &new);
+        let next = self.choose_course(plan.goal, &mut course, &new);
         let planning = self.planning();
         (planning.findings[index], planning.findings[found]) = (course, new);
         next.unwrap_or_else(|| self.first_step(node))
     }
 
     /// Keeps the rest of the old plan or takes the new one. Gives an answer only where there is no step to take.
-    fn choose_course(&mut self, problem: &Problem, course: &mut Finding, new: &Finding) -> Option<NextStep> {
-        let question = &self.desk.question;
+    fn choose_course(&mut self, goal: u32, course: &mut Finding, new: &Finding) -> Option<NextStep> {
+        let (problem, question) = (&self.project.goals[goal].problem, &self.desk.question);
         let same_ground = course.question.targets == question.targets
             && course.question.likeness_of_travel(question, course.cost) >= Likeness::Close;
         let old_cost =
             (course.verdict == Verdict::Found && same_ground).then(|| self.cost_now(problem, course)).flatten();
+        let is_broken = course.verdict == Verdict::Found && !course.steps.is_empty() && old_cost.is_none();
+        if is_broken && new.verdict != Verdict::OutOfBudget {
+            let next_best = if new.verdict == Verdict::Unreachable { f32::INFINITY } else { new.cost };
+            self.note_blocked_plan(goal, course.cost, next_best - course.cost);
+        }
         if let Some(cost) = old_cost.filter(|cost| new.cost > WORTH_REPLANNING * cost) {
             course.cost = cost;
         } else if new.verdict == Verdict::Unreachable || new.verdict == Verdict::OutOfBudget {
@@ -198,5 +203,8 @@ impl Thinker<'_> {
         // A guard that the failure has armed is a change: another plan may do without that tactic.
         std::mem::swap(&mut course.question.usable, &mut self.desk.question.usable);
         course.question.copy_from(&self.desk.question);
+        // The next best is not known yet, but whatever it is, the failed step was wasted.
+        let (cost, wasted) = (course.cost, course.steps.first().map_or(0.0, |step| step.cost + step.travel));
+        self.note_blocked_plan(plan.goal, cost, wasted);
     }
 }

@@ -1,0 +1,93 @@
+//! A spatial index: agents sorted by the square of the world that they stand in.
+
+use crate::crowd::block::Seat;
+use crate::crowd::reader::View;
+use crate::definitions::{Circle, Reach};
+use crate::value::Position;
+
+/// The group of every agent that has joined no other. Its members are strangers to each other.
+const NO_GROUP: u32 = 0;
+
+/// An agent as it was when the index was built.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    /// The map and, where only one group counts, the group; then the square's row and column.
+    square: (u64, i32, i32),
+    order: u64,
+    group: u32,
+    pub at: Position,
+    pub seat: Seat,
+    /// For contagion: how expressive it is, and its emotion.
+    pub weight: f32,
+    pub level: f32,
+}
+
+impl Spot {
+    /// `None` for an agent that nothing of this reach can touch.
+    pub(super) fn of(view: View, seat: Seat, Reach { radius, among }: Reach) -> Option<Self> {
+        let (profile, by_group) = (view.profile(), matches!(among, Circle::Group | Circle::Leader));
+        let at = view.position().filter(|_| !by_group || profile.group != NO_GROUP)?;
+        let map = profile.map.map_or(0, |map| u64::from(map) + 1);
+        let space = map << 32 | if by_group { u64::from(profile.group) } else { 0 };
+        let [row, column] = [at.y, at.x].map(|coordinate| libm::floorf(coordinate / radius) as i32);
+        Some(Self {
+            square: (space, row, column),
+            order: profile.order,
+            group: profile.group,
+            at,
+            seat,
+            weight: 1.0,
+            level: 0.0,
+        })
+    }
+
+    pub(super) fn showing(self, level: f32, weight: f32) -> Self {
+        Self { level, weight, ..self }
+    }
+
+    pub(super) fn is_ally_of(&self, other: &Self) -> bool {
+        self.group == other.group && self.group != NO_GROUP
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct SpatialIndex {
+    spots: Vec<Spot>,
+}
+
+impl SpatialIndex {
+    pub(super) fn clear(&mut self) {
+        self.spots.clear();
+    }
+
+    pub(super) fn add(&mut self, spot: Spot) {
+        self.spots.push(spot);
+    }
+
+    /// The order does not depend on where agents are stored, so sums over neighbours survive a save.
+    pub(super) fn sort(&mut self) {
+        self.spots.sort_unstable_by_key(|spot| (spot.square, spot.order));
+    }
+
+    /// The others within reach of `centre`, each with its distance and the number of agents that it stands for.
+    ///
+    /// That number is 1 unless the squares round `centre` hold more than `most`, which are then sampled evenly.
+    pub(super) fn around(&self, centre: Spot, reach: Reach, most: usize) -> impl Iterator<Item = (&Spot, f32, f32)> {
+        let (space, row, column) = centre.square;
+        let rows = [-1, 0, 1].map(|offset| {
+            let Some(row) = row.checked_add(offset) else { return &[][..] };
+            let first = self.spots.partition_point(|spot| spot.square < (space, row, column.saturating_sub(1)));
+            let rest = &self.spots[first..];
+            &rest[..rest.partition_point(|spot| spot.square <= (space, row, column.saturating_add(1)))]
+        });
+        let stride = rows.iter().map(|row| row.len()).sum::<usize>().div_ceil(most).max(1);
+        let sample =
+            rows.into_iter().flat_map(move |row| row.iter().skip(centre.order as usize % stride).step_by(stride));
+        sample
+            .filter(move |spot| {
+                spot.order != centre.order && !(reach.among == Circle::Others && spot.is_ally_of(&centre))
+            })
+            .map(move |spot| (spot, spot.at.distance(centre.at), stride as f32))
+            .filter(move |(_, distance, _)| *distance <= reach.radius)
+    }
+}
