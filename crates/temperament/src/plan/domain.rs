@@ -90,7 +90,6 @@ pub(crate) struct Domain {
     pub(super) relaxation: Relaxation,
     pub(super) stocks: Stocks,
     pub(super) table: Option<Table>,
-    is_relevant: Vec<bool>,
 }
 
 impl Domain {
@@ -104,11 +103,9 @@ impl Domain {
         let mut ranked: Vec<_> = actions.into_iter().rev().enumerate().collect();
         ranked.sort_unstable_by_key(|(_, (source, _))| *source);
         let mut causal_order = vec![0; ranked.len()];
-        let mut is_relevant = vec![false; spec.actions.len()];
         let (mut actions, mut causes) = (Vec::with_capacity(ranked.len()), Vec::new());
         for (index, (rank, (source, needs))) in (0..).zip(ranked) {
             causal_order[rank] = index;
-            is_relevant[source] = true;
             actions.push(Action::new(source, needs, &spec, &layout));
             for (fact, effect) in &spec.actions[source].effects {
                 causes.extend(brought_about(&spec, *fact, effect).map(|literal| (literal.index() as u32, index)));
@@ -125,20 +122,7 @@ impl Domain {
         let sieves = actions.chunks(64).map(|actions| Sieve::new(actions, plain_facts)).collect();
         let relaxation = Relaxation::new(&spec, &layout, &goal.condition, &actions, &causes);
         let stocks = Stocks::new(&spec, &facts, &goal.condition, &actions);
-        Self {
-            spec,
-            layout,
-            goal,
-            actions,
-            sieves,
-            causal_order,
-            causes,
-            is_plain,
-            relaxation,
-            stocks,
-            table: None,
-            is_relevant,
-        }
+        Self { spec, layout, goal, actions, sieves, causal_order, causes, is_plain, relaxation, stocks, table: None }
     }
 
     /// Builds the table of distances that guides later searches. It holds for every query.
@@ -148,17 +132,9 @@ impl Domain {
         }
     }
 
-    pub(crate) fn is_prepared(&self) -> bool {
-        self.table.is_some()
-    }
-
-    pub(crate) fn prepared_bytes(&self) -> usize {
-        self.table.as_ref().map_or(0, Table::bytes)
-    }
-
-    /// False if the action brings about nothing that the goal could need. No plan then holds it.
-    pub(crate) fn is_relevant(&self, action: usize) -> bool {
-        self.is_relevant[action]
+    /// Whether there is a table, and it sees enough of the facts to lead a search on its own.
+    pub(super) fn has_telling_table(&self) -> bool {
+        self.table.as_ref().is_some_and(|table| 2 * table.facts() >= self.layout.bits.len() + self.layout.numbers.len())
     }
 
     pub(super) fn cost_formula(&self, action: &Action) -> &Formula {

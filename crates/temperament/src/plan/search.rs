@@ -10,7 +10,7 @@ use super::store::{NO_ACTION, Node, Store};
 use super::table::Rates;
 use super::{Domain, Progress, Query, Step};
 
-/// Stored states at which a search turns to the guide: without a table, and with one.
+/// Stored states at which a search turns to the guide: as a rule, and with a table that sees most facts.
 const PATIENCE: usize = 256;
 const PREPARED_PATIENCE: usize = 2048;
 
@@ -68,7 +68,7 @@ impl Search {
         }
         self.outcome = None;
         self.weight = if query.weight > 1.0 { query.weight.min(1e6) } else { 1.0 };
-        self.patience = if domain.is_prepared() { PREPARED_PATIENCE } else { PATIENCE };
+        self.patience = if domain.has_telling_table() { PREPARED_PATIENCE } else { PATIENCE };
         if let Some(table) = &domain.table {
             self.rates.set(table, &self.prices.costs);
         }

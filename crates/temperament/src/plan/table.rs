@@ -102,8 +102,8 @@ impl Table {
         self.distances[entry] * rates.scale + ((extra(0) + extra(1)) + (extra(2) + extra(3)))
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.distances[..]) + size_of_val(&self.unavoidable[..]) + size_of_val(&self.moves[..])
+    pub(super) fn facts(&self) -> usize {
+        self.distances.len().ilog2() as usize
     }
 }
 
