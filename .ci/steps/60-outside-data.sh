@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The tests that read published maps, planning tasks and labelled lines, which are not in the repository.
+# The tests that plain `cargo test` ignores: those that read published maps, planning tasks and labelled lines,
+# which are not in the repository, and those that are slow without optimization.
 data="${TEMPERAMENT_DATA:-../shared/data}"
 if [ ! -d "$data" ]; then
     echo "There is no folder $data. Set TEMPERAMENT_DATA to the folder that holds grids/, planning/ and xed/." >&2
@@ -8,11 +9,12 @@ fi
 TEMPERAMENT_DATA=$(cd "$data" && pwd)
 export TEMPERAMENT_DATA
 
-# Only the test programs that have such a test are built in release.
+# Only the test programs that have such a test are built in release. One that is a folder is named after it.
+pattern='ignore = "(needs TEMPERAMENT_DATA|.*CI runs it in release)"'
 targets=()
-for file in crates/*/tests/*.rs; do
-    if grep -q 'ignore = "needs TEMPERAMENT_DATA"' "$file"; then
-        targets+=(--test "$(basename "$file" .rs)")
+for program in crates/temperament{,-cli,-dialogue}/tests/*; do
+    if [[ -f $program || -f $program/main.rs ]] && grep -rqE "$pattern" "$program"; then
+        targets+=(--test "$(basename "$program" .rs)")
     fi
 done
 cargo test --locked --release "${targets[@]}" -- --ignored

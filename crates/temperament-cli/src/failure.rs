@@ -61,6 +61,12 @@ impl From<Diagnostics> for Failure {
     }
 }
 
+impl From<temperament::SaveError> for Failure {
+    fn from(error: temperament::SaveError) -> Self {
+        Self::Fault(error.to_string())
+    }
+}
+
 /// The engine refuses a call when an argument names something that the project lacks.
 impl From<temperament::Error> for Failure {
     fn from(error: temperament::Error) -> Self {

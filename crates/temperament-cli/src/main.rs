@@ -5,6 +5,7 @@ mod console;
 mod failure;
 mod json;
 mod json_log;
+mod live;
 mod map_view;
 mod narrator;
 mod project;

@@ -1,11 +1,13 @@
 //! The subcommands, one to a file. Each has `Arguments` and `run`.
 
+mod bench;
 mod check;
 mod completions;
 mod demo;
 mod graph;
 mod new;
 mod plan;
+mod replay;
 mod route;
 mod run;
 mod test;
@@ -32,6 +34,10 @@ pub enum Command {
     Route(route::Arguments),
     /// Print a character's brain as Graphviz or Mermaid
     Graph(graph::Arguments),
+    /// Run a recording again, and check that it gives the same commands
+    Replay(replay::Arguments),
+    /// Measure what a project costs for many agents
+    Bench(bench::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -48,6 +54,8 @@ impl Command {
             Self::Plan(arguments) => plan::run(&arguments, console),
             Self::Route(arguments) => route::run(&arguments, console),
             Self::Graph(arguments) => graph::run(&arguments, console),
+            Self::Replay(arguments) => replay::run(&arguments, console),
+            Self::Bench(arguments) => bench::run(&arguments, console),
             Self::Completions(arguments) => completions::run(&arguments, console),
         }
     }

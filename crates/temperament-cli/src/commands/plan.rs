@@ -67,12 +67,21 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     Failure::unless(matches!(outcome, PlanOutcome::Found { .. } | PlanOutcome::Satisfied))
 }
 
+/// An outcome as `--json` spells it.
+pub fn outcome_name(outcome: PlanOutcome) -> &'static str {
+    match outcome {
+        PlanOutcome::Found { .. } => "found",
+        PlanOutcome::Satisfied => "satisfied",
+        PlanOutcome::Unreachable => "unreachable",
+        _ => "out_of_budget",
+    }
+}
+
 fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -> Object {
-    let (name, cost) = match outcome {
-        PlanOutcome::Found { cost } => ("found", Some(json::short(cost))),
-        PlanOutcome::Satisfied => ("satisfied", Some(0.0)),
-        PlanOutcome::Unreachable => ("unreachable", None),
-        _ => ("out_of_budget", None),
+    let cost = match outcome {
+        PlanOutcome::Found { cost } => Some(json::short(cost)),
+        PlanOutcome::Satisfied => Some(0.0),
+        _ => None,
     };
     let steps = planner.steps().map(|step| {
         let object =
@@ -80,7 +89,7 @@ fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -
         object.with_some("at", step.at.map(json_log::point))
     });
     Object::new()
-        .with("outcome", name)
+        .with("outcome", outcome_name(outcome))
         .with_some("cost", cost)
         .with("expanded", planner.expanded())
         .with_objects("steps", steps)

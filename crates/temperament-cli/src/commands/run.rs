@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use temperament::{Crowd, Happening, Playback};
+use temperament::{Crowd, Definitions, Happening, Playback, Save};
 
 use super::test::Tally;
 use crate::console::{Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
+use crate::live::Live;
 use crate::narrator::Narrator;
 use crate::words::{joined, number};
 use crate::{json_log, project};
@@ -24,6 +26,21 @@ pub struct Arguments {
     seed: Option<u64>,
     #[command(flatten)]
     threads: Threads,
+    /// Stop after the tick at this time
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    until: Option<Duration>,
+    /// Save the run where it stops: compact, or as RON if the name ends in .ron
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Carry on from the tick after this save
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    load: Option<PathBuf>,
+    /// Record all that the engine is told, for `temperament replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Run in real time, and take up edits to the project as they are saved
+    #[arg(long)]
+    watch: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -51,16 +68,28 @@ impl Threads {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
     let definitions = project::load(&arguments.path, console)?;
-    let scenario = project::choose("scenario", arguments.scenario.as_deref(), definitions.scenarios())?;
-    let mut playback = Playback::with_seed(&definitions, scenario, arguments.seed)?;
+    for output in [&arguments.save, &arguments.record].into_iter().flatten() {
+        project::check_outside(output, &arguments.path, &definitions)?;
+    }
+    let mut playback = begin(arguments, &definitions, console)?;
     arguments.threads.apply(playback.crowd_mut())?;
+    if arguments.record.is_some() {
+        playback.crowd_mut().start_recording();
+    }
+    let mut live = arguments.watch.then(|| Live::new(&arguments.path, &playback));
 
     let mut narrator = (!arguments.json).then(|| Narrator::new(&playback));
     if !arguments.json {
-        introduce(&playback, scenario, console);
+        introduce(&playback, console);
     }
     let (mut tally, mut happenings) = (Tally::default(), Vec::new());
-    while playback.tick(&mut happenings) {
+    while let Some(next) = playback.next_tick().filter(|&next| arguments.until.is_none_or(|until| next <= until)) {
+        if live.as_mut().is_some_and(|live| live.wait_for(next, &mut playback, console)) {
+            // The project has changed, and with it perhaps the emotions and the time of the next tick.
+            narrator = narrator.map(|_| Narrator::new(&playback));
+            continue;
+        }
+        playback.tick(&mut happenings);
         match &mut narrator {
             Some(narrator) => narrator.tell(playback.crowd(), &happenings, console),
             None => print_json(&playback, &happenings, console),
@@ -69,19 +98,50 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
         console.diagnostics(&playback.crowd_mut().take_warnings());
         happenings.clear();
     }
+
     if !arguments.json {
+        let verb = if playback.next_tick().is_some() { "Stopped" } else { "Ended" };
         console.say("");
-        console.say(format!("Ended at {} s: {}.", number(playback.crowd().now().as_secs_f64()), tally.summary()));
+        console.say(format!("{verb} at {} s: {}.", number(playback.crowd().now().as_secs_f64()), tally.summary()));
+    }
+    if let Some(path) = &arguments.save {
+        playback.save().write(path)?;
+    }
+    if let Some((path, recording)) = arguments.record.as_ref().zip(playback.crowd_mut().stop_recording()) {
+        recording.write(path)?;
     }
     Failure::unless(tally.failed == 0)
 }
 
-fn introduce(playback: &Playback, scenario: &str, console: &mut Console) {
+/// The scenario from its start, or from a save.
+fn begin(arguments: &Arguments, definitions: &Definitions, console: &mut Console) -> Result<Playback, Failure> {
+    let wanted = arguments.scenario.as_deref();
+    let Some(path) = &arguments.load else {
+        let scenario = project::choose("scenario", wanted, definitions.scenarios())?;
+        return Ok(Playback::with_seed(definitions, scenario, arguments.seed)?);
+    };
+    let loaded = Playback::load(definitions, &Save::read(path)?);
+    let (playback, report) = loaded.map_err(|error| Failure::in_file(path, error.fault()))?;
+    if let Some(wanted) = wanted.filter(|&wanted| wanted != playback.name()) {
+        return Err(Failure::in_file(path, format_args!("it is a save of `{}`, not of `{wanted}`", playback.name())));
+    }
+    report.misfits().iter().for_each(|misfit| console.note(format_args!("{}: {misfit}", path.display())));
+    Ok(playback)
+}
+
+/// Reads a time in seconds.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, from 0 up".to_owned())
+}
+
+fn introduce(playback: &Playback, console: &mut Console) {
     let crowd = playback.crowd();
     let cast = playback.agents().filter_map(|(name, agent)| {
         Some(format!("{name} ({})", crowd.definitions().character_name(crowd.character_of(agent).ok()?)?))
     });
-    console.say(Line::new().styled(STRONG, scenario).styled(FAINT, format_args!(" with {}", joined(cast, ", "))));
+    console
+        .say(Line::new().styled(STRONG, playback.name()).styled(FAINT, format_args!(" with {}", joined(cast, ", "))));
     console.say("");
 }
 

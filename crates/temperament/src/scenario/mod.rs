@@ -1,5 +1,6 @@
 //! A scripted stand-in for a game, so that a designer can run and test characters without one.
 
+mod copies;
 mod happening;
 mod replay;
 mod saving;
@@ -84,10 +85,18 @@ impl Playback {
 
     /// Runs the next tick and adds what happened to `happenings`. False, with nothing done, once the scenario is over.
     pub fn tick(&mut self, happenings: &mut Vec<Happening>) -> bool {
-        let Some(now) = self.next_time() else { return false };
+        self.tick_timed(happenings, || Duration::ZERO).is_some()
+    }
+
+    /// Like [`tick`](Self::tick), and gives the time by the caller's `clock` that the crowd took to advance and
+    /// think, without the script and the stand-in game. `None` once the scenario is over.
+    pub fn tick_timed(&mut self, happenings: &mut Vec<Happening>, clock: impl Fn() -> Duration) -> Option<Duration> {
+        let now = self.next_time()?;
         let definitions = self.crowd.definitions().clone();
         let scenario = &definitions.project.scenarios[self.scenario];
+        let started = clock();
         self.crowd.advance(Duration::from_nanos(now).saturating_sub(self.crowd.now()));
+        let advancing = clock().saturating_sub(started);
         self.report_outcomes(scenario, happenings);
         let is_due = |time: Time| time <= now;
         let first = scenario.script.partition_point(|cue| self.stage.last_tick.is_some_and(|last| cue.time <= last));
@@ -95,10 +104,12 @@ impl Playback {
             self.run_cue(position, cue, happenings);
             self.carry_out_commands(scenario, happenings);
         }
+        let started = clock();
         self.crowd.think();
+        let thinking = clock().saturating_sub(started);
         self.carry_out_commands(scenario, happenings);
         self.stage.last_tick = Some(now);
-        true
+        Some(advancing.saturating_add(thinking))
     }
 
     fn next_time(&self) -> Option<Time> {

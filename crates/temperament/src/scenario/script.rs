@@ -19,16 +19,22 @@ impl Playback {
         let definitions = self.crowd.definitions().clone();
         let project = &definitions.project;
         let actor = cue.step.actor().map(|actor| &project.scenarios[self.scenario].actors[actor].name);
-        let agent = actor
-            .map(|actor| self.agents().find(|(name, _)| *name == &**actor).map(|(_, agent)| agent).unwrap_or_default());
-        let what = self.run_step(project, position, cue, agent.unwrap_or_default()).unwrap_or_else(|error| {
-            What::Expectation {
-                met: false,
-                message: format!("this step could not be run: {error}"),
-                location: project.sources.locate(cue.span),
-            }
-        });
-        self.note(agent, what, happenings);
+        // A name stands for its agent and for every copy of it.
+        let named = self.stage.agents.iter().filter(|(name, _)| Some(name) == actor);
+        let mut agents: Vec<_> = named.map(|(_, agent)| Some(*agent)).collect();
+        if agents.is_empty() {
+            agents.push(actor.map(|_| AgentId::default()));
+        }
+        for agent in agents {
+            let what = self.run_step(project, position, cue, agent.unwrap_or_default()).unwrap_or_else(|error| {
+                What::Expectation {
+                    met: false,
+                    message: format!("this step could not be run: {error}"),
+                    location: project.sources.locate(cue.span),
+                }
+            });
+            self.note(agent, what, happenings);
+        }
     }
 
     fn run_step(&mut self, project: &Project, position: usize, cue: &Cue, agent: AgentId) -> Result<What, Error> {

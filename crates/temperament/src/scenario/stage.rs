@@ -1,6 +1,6 @@
 //! The stand-in game's side of actions: timing them, and walking agents along their routes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -86,6 +86,7 @@ impl Playback {
     pub(super) fn carry_out_commands(&mut self, scenario: &Scenario, happenings: &mut Vec<Happening>) {
         let (mut commands, now) = (Vec::new(), time::from_duration(self.crowd.now()));
         self.crowd.take_commands(&mut commands);
+        let mut stopped = HashSet::new();
         for command in commands {
             match &command {
                 Command::Start { action, ticket, arguments, .. } => {
@@ -109,12 +110,13 @@ impl Playback {
                         route,
                     });
                 }
-                Command::Stop { ticket, .. } => {
-                    self.stage.performances.retain(|performance| performance.ticket != *ticket)
-                }
+                Command::Stop { ticket, .. } => _ = stopped.insert(*ticket),
                 _ => {}
             }
             self.note(Some(command.agent()), What::Command(command), happenings);
+        }
+        if !stopped.is_empty() {
+            self.stage.performances.retain(|performance| !stopped.contains(&performance.ticket));
         }
     }
 }

@@ -1,0 +1,122 @@
+//! Timing a project: the whole crowd, each tactic, and each goal's search.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use temperament::{AgentId, Counters, Crowd, Definitions, Error, Outline, PlanOutcome, Planner, Playback};
+
+use crate::words;
+
+/// One tick of the engine.
+pub struct Tick {
+    pub at: Duration,
+    pub took: Duration,
+    pub counters: Counters,
+}
+
+/// What agents cost while they were doing one thing, summed over agents and ticks.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub seconds: f64,
+    pub agent_ticks: f64,
+    pub thinks: f64,
+    pub expansions: f64,
+}
+
+/// By character, and then by what its agents were doing.
+pub type Activities = BTreeMap<(String, String), Spent>;
+
+/// One character's search for one goal.
+pub struct Search {
+    pub character: String,
+    pub goal: String,
+    pub took: Duration,
+    pub expanded: u64,
+    pub outcome: PlanOutcome,
+}
+
+/// Runs a playback to its end, and shows each tick to `observe`.
+pub fn play(mut playback: Playback, mut observe: impl FnMut(&Crowd, Tick)) {
+    let (started, mut happenings) = (Instant::now(), Vec::new());
+    while let Some(took) = playback.tick_timed(&mut happenings, || started.elapsed()) {
+        let crowd = playback.crowd();
+        observe(crowd, Tick { at: crowd.now(), took, counters: crowd.counters() });
+        happenings.clear();
+    }
+}
+
+/// Plays a scenario that is filled with copies of one of its agents, and charges each tick to what they are doing.
+pub fn charge(mut playback: Playback, name: &str, copies: usize, activities: &mut Activities) -> Result<(), Error> {
+    let copies = (0..copies).map(|_| playback.add_copy(name)).collect::<Result<Vec<_>, _>>()?;
+    let Some(&first) = copies.first() else { return Ok(()) };
+    let crowd = playback.crowd();
+    let character = crowd.definitions().character_name(crowd.character_of(first)?).unwrap_or_default().to_owned();
+    play(playback, |crowd, tick| {
+        let mut doing = BTreeMap::<String, usize>::new();
+        copies.iter().for_each(|&copy| *doing.entry(activity(crowd, copy)).or_default() += 1);
+        for (activity, agents) in doing {
+            // Scaled to one agent, so that runs of different sizes add up.
+            let (part, crowd_size) = (agents as f64 / copies.len() as f64, crowd.len() as f64);
+            let spent = activities.entry((character.clone(), activity)).or_default();
+            spent.agent_ticks += part;
+            spent.seconds += part * tick.took.as_secs_f64() / crowd_size;
+            spent.thinks += part * tick.counters.thinks as f64 / crowd_size;
+            spent.expansions += part * tick.counters.expansions as f64 / crowd_size;
+        }
+    });
+    Ok(())
+}
+
+/// The innermost running tactic, or failing that the running action.
+fn activity(crowd: &Crowd, agent: AgentId) -> String {
+    let definitions = crowd.definitions();
+    let tactic = crowd.running_tactics(agent).ok().and_then(|tactics| definitions.tactic_name(tactics.last()?.0));
+    let action = || crowd.running_actions(agent).ok()?.next().map(|running| words::action(definitions, running.action));
+    let doing = tactic.map(str::to_owned).or_else(|| Some(format!("Do({})", action()?)));
+    doing.unwrap_or_else(|| "(nothing running)".to_owned())
+}
+
+/// Times each goal of each character's brain, from where the first agent of that character stands.
+pub fn searches_of_cast(playback: &Playback) -> Result<Vec<Search>, Error> {
+    let (crowd, mut searches, mut seen) = (playback.crowd(), Vec::new(), Vec::new());
+    let definitions = crowd.definitions();
+    for (_, agent) in playback.agents() {
+        let character = crowd.character_of(agent)?;
+        if seen.contains(&character) {
+            continue;
+        }
+        seen.push(character);
+        let mut planner = Planner::new(definitions, Some(character))?;
+        crowd.position(agent)?.map(|position| planner.place(crowd.map_of(agent)?, position)).transpose()?;
+        let (name, brain) =
+            (definitions.character_name(character).unwrap_or_default(), definitions.outline(character)?);
+        for goal in definitions.goals().filter(|goal| brain.as_ref().is_some_and(|brain| plans_for(brain, goal))) {
+            searches.push(time_search(definitions, &mut planner, name, goal)?);
+        }
+    }
+    Ok(searches)
+}
+
+/// Times each goal of a project, with every default.
+pub fn searches_of_goals(definitions: &Definitions) -> Result<Vec<Search>, Error> {
+    let mut planner = Planner::new(definitions, None)?;
+    definitions.goals().map(|goal| time_search(definitions, &mut planner, "(defaults)", goal)).collect()
+}
+
+fn plans_for(node: &Outline, goal: &str) -> bool {
+    (node.kind == "Plan" && node.label == goal) || node.children.iter().any(|child| plans_for(child, goal))
+}
+
+/// The median of as many searches as fit in a moment.
+fn time_search(definitions: &Definitions, planner: &mut Planner, character: &str, goal: &str) -> Result<Search, Error> {
+    let (id, started, mut times) = (definitions.goal(goal)?, Instant::now(), Vec::new());
+    let outcome = planner.plan(id)?;
+    while times.is_empty() || (times.len() < 101 && started.elapsed() < Duration::from_millis(100)) {
+        let started = Instant::now();
+        planner.plan(id)?;
+        times.push(started.elapsed());
+    }
+    times.sort();
+    let took = times[times.len() / 2];
+    Ok(Search { character: character.into(), goal: goal.into(), took, expanded: planner.expanded(), outcome })
+}

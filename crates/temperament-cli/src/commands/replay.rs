@@ -1,0 +1,94 @@
+//! `temperament replay`: a recording run again.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use temperament::{AgentId, Command, Crowd, Divergence, Recording, Replay};
+
+use crate::console::{Console, FAINT, Line, STRONG};
+use crate::failure::Failure;
+use crate::json::Object;
+use crate::narrator::describe_command;
+use crate::words::{self, count};
+use crate::{json_log, project};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A recording, from `run --record` or from a game
+    #[arg(value_name = "FILE")]
+    recording: PathBuf,
+    /// Replay under this project in place of the recorded one, to find the first tick that an edit changes
+    #[arg(long, value_name = "PATH")]
+    project: Option<PathBuf>,
+    /// Print one JSON object for each command
+    #[arg(long)]
+    json: bool,
+}
+
+/// The names of agents, kept so that one that has just been removed still has its name.
+#[derive(Default)]
+struct Names(HashMap<AgentId, String>);
+
+impl Names {
+    fn of(&mut self, crowd: &Crowd, agent: AgentId) -> &str {
+        let number = self.0.len() + 1;
+        self.0.entry(agent).or_insert_with(|| {
+            let character = crowd.character_of(agent).ok().and_then(|id| crowd.definitions().character_name(id));
+            let entity = crowd.entity_of(agent).ok().flatten().map(|entity| words::entity(crowd, entity));
+            entity.unwrap_or_else(|| format!("{} {number}", character.unwrap_or("agent")))
+        })
+    }
+
+    fn describe(&mut self, crowd: &Crowd, command: &Command) -> Option<Line> {
+        let name = Line::new().styled(STRONG, self.of(crowd, command.agent()));
+        Some(name.plain(" ").then(describe_command(crowd, command)?))
+    }
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
+    let recording = Recording::read(&arguments.recording)?;
+    let replay = match &arguments.project {
+        Some(path) => Replay::with_definitions(recording, project::load(path, console)?),
+        None => Replay::new(recording),
+    };
+    let mut replay = replay.map_err(|error| Failure::in_file(&arguments.recording, error.fault()))?;
+    let (mut names, mut commands, ticks) = (Names::default(), Vec::new(), replay.ticks_left());
+    replay.crowd().agents().into_iter().for_each(|agent| _ = names.of(replay.crowd(), agent));
+
+    let mut goes_on = true;
+    while goes_on {
+        goes_on = replay.tick(&mut commands).map_err(|divergence| {
+            show_divergence(&divergence, replay.crowd(), &mut names, console);
+            Failure::in_file(&arguments.recording, divergence)
+        })?;
+        let (crowd, time) = (replay.crowd(), replay.crowd().now().as_nanos() as f64 / 1e9);
+        for command in commands.drain(..) {
+            if arguments.json {
+                let head = Object::new().with("time", time).with("agent", names.of(crowd, command.agent()));
+                json_log::command(crowd, head, &command).inspect(|object| console.json(object));
+            } else if let Some(line) = names.describe(crowd, &command) {
+                console.say(Line::from(format!("{time:8.3} s  ")).then(line));
+            }
+        }
+    }
+    if !arguments.json {
+        console.say("");
+        console.say(format!("The replay gave the recorded commands in each of {}.", count(ticks, "tick")));
+    }
+    Ok(())
+}
+
+fn show_divergence(divergence: &Divergence, crowd: &Crowd, names: &mut Names, console: &mut Console) {
+    let Divergence { recorded, replayed, .. } = divergence;
+    // Most of a large crowd does the same in both.
+    let same = recorded.iter().zip(replayed).take_while(|(recorded, replayed)| recorded == replayed).count();
+    for (title, commands) in [("recorded", &recorded[same..]), ("replayed", &replayed[same..])] {
+        let title = Line::new().styled(FAINT, format_args!("{title}  "));
+        if commands.is_empty() {
+            console.warn(title.clone().plain("nothing"));
+        }
+        for line in commands.iter().take(10).filter_map(|command| names.describe(crowd, command)) {
+            console.warn(title.clone().then(line));
+        }
+    }
+}
