@@ -32,6 +32,12 @@ impl fmt::Display for BadEncoding {
 
 /// Reads UTF-8 or UTF-16 of either byte order, with or without a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, BadEncoding> {
+    let text = characters(bytes)?;
+    // Lines are counted by line feeds, which a file from classic Mac OS lacks.
+    Ok(if text.contains('\r') && !text.contains('\n') { text.replace('\r', "\n") } else { text })
+}
+
+fn characters(bytes: &[u8]) -> Result<String, BadEncoding> {
     match bytes {
         [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {

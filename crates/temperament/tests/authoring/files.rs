@@ -17,6 +17,7 @@ fn forms(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         text.into(),
+        text.replace('\n', "\r").into(),
         text.replace('\n', "\r\n").into(),
         text.replace("    ", "\t").trim_end().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),

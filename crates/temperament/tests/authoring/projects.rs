@@ -1,19 +1,44 @@
-//! The stealth project behaves as its scenarios say.
+//! The stealth project and the manual's examples behave as their scenarios say.
+
+use std::path::Path;
 
 use temperament::{Definitions, Playback, What};
 
-#[test]
-fn the_stealth_project_has_no_warning_and_meets_its_expectations() {
-    let definitions = Definitions::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../trees/stealth")).unwrap();
-    assert!(definitions.warnings().is_empty(), "{:?}", definitions.warnings());
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// Runs every scenario, and gives the number of expectations, all of which must be met.
+fn expectations_met(definitions: &Definitions) -> usize {
     let mut happenings = Vec::new();
     for name in definitions.scenarios() {
-        let mut playback = Playback::new(&definitions, name).unwrap();
+        let mut playback = Playback::new(definitions, name).unwrap();
         while playback.tick(&mut happenings) {}
-        assert!(playback.crowd_mut().take_warnings().is_empty(), "{name}");
+        let warnings = playback.crowd_mut().take_warnings();
+        assert!(warnings.is_empty(), "{warnings:?}");
     }
-    happenings.retain(|happening| matches!(happening.what, What::Expectation { .. }));
-    assert!(happenings.len() > 30);
-    happenings.retain(|happening| matches!(happening.what, What::Expectation { met: false, .. }));
-    assert_eq!(happenings, []);
+    for happening in &happenings {
+        assert!(!matches!(happening.what, What::Expectation { met: false, .. }), "{happening:?}");
+    }
+    happenings.iter().filter(|happening| matches!(happening.what, What::Expectation { .. })).count()
+}
+
+#[test]
+fn the_stealth_project_has_no_warning_and_meets_its_expectations() {
+    let definitions = Definitions::load(Path::new(ROOT).join("trees/stealth")).unwrap();
+    assert!(definitions.warnings().is_empty(), "{:?}", definitions.warnings());
+    assert!(expectations_met(&definitions) > 30);
+}
+
+#[test]
+fn every_project_in_the_manual_loads_and_meets_its_expectations() {
+    let folders = [Path::new(ROOT).to_owned(), Path::new(ROOT).join("docs")];
+    let files = folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
+    let mut met = 0;
+    for page in files.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
+        for block in std::fs::read_to_string(&page).unwrap().split("```ron").skip(1) {
+            let (name, text) =
+                (format!("{}.ron", page.file_name().unwrap().display()), block.split("```").next().unwrap());
+            met += expectations_met(&temperament::Loader::new().file(&name, text).load(&name).unwrap());
+        }
+    }
+    assert!(met >= 16, "only {met} expectations were checked");
 }

@@ -2,12 +2,14 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod explanations;
 mod formulas;
 mod game;
 mod nodes;
 mod oracle;
 mod plans;
 mod random_trees;
+mod random_worlds;
 mod tactics;
 mod travel;
 mod world;

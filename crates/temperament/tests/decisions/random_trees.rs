@@ -10,7 +10,7 @@ use crate::oracle::{Oracle, Said};
 const TICKS: usize = 60;
 
 /// `TEMPERAMENT_SEEDS=20` tries twenty times as many projects.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("TEMPERAMENT_SEEDS").map_or(1, |factor| factor.parse().unwrap())
 }
 

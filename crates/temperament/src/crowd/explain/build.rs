@@ -5,10 +5,10 @@ use crate::crowd::Crowd;
 use crate::crowd::reader::{Reader, View};
 use crate::crowd::search::{Topic, Verdict};
 use crate::decide::{Brain, Kind, Mark, NodeIndex, PlanNode};
-use crate::definitions::{Error, Input, KeyKind, Owner, Project};
-use crate::formula::{Expr, Slot};
+use crate::definitions::{Error, Input, KeyKind, Owner, Project, Scope};
+use crate::formula::{Expr, FAR, Slot};
 use crate::value::time::{self, NEVER};
-use crate::value::{AgentId, EntityId, Value};
+use crate::value::{AgentId, EntityId, Value, ValueType};
 
 #[derive(Clone, Copy)]
 pub(super) struct Inquiry<'a> {
@@ -89,14 +89,15 @@ impl Inquiry<'_> {
         self.named(keys.name(key).to_string(), value)
     }
 
-    /// A search's cost or a target's field, which are not keys.
+    /// A search's cost, an age, a layer or a target's field, which are not keys.
     fn other_reading(&self, slot: Slot, expr: &Expr) -> Option<Reading> {
         let project = self.view.project;
         let (name, value_type) = match project.inputs[slot.index()] {
-            Input::Inner(input) => (self.view.inner_name(input)?, crate::value::ValueType::Number),
-            Input::PlanCost(goal) => {
-                (format!("plan_cost('{}')", project.goals.name(goal)), crate::value::ValueType::Number)
-            }
+            Input::Inner(input) => (self.view.inner_name(input)?, ValueType::Number),
+            Input::PlanCost(goal) => (format!("plan_cost('{}')", project.goals.name(goal)), ValueType::Number),
+            Input::RouteCost(_) => ("route_cost".to_owned(), ValueType::Number),
+            Input::Layer(layer) => (project.layers.name(layer).to_string(), ValueType::Number),
+            Input::Age(owner, stamp) => (format!("age({})", self.stamped_name(owner, stamp)?), ValueType::Number),
             Input::Shared(Owner::Entity(holder), column) => {
                 let (_, name, field) = project
                     .fields
@@ -114,7 +115,24 @@ impl Inquiry<'_> {
             _ => return None,
         };
         let number = self.read([expr], |reader| reader.read(slot));
-        Some(self.named(name, self.view.world.value(value_type, [number; 4])))
+        let reading = self.named(name, self.view.world.value(value_type, [number; 4]));
+        let text = match project.inputs[slot.index()] {
+            Input::Age(..) if number == FAR => "never set".to_owned(),
+            Input::PlanCost(_) | Input::RouteCost(_) if number == FAR => "no way".to_owned(),
+            _ => return Some(reading),
+        };
+        Some(Reading { text, ..reading })
+    }
+
+    fn stamped_name(&self, owner: Owner, stamp: u32) -> Option<&str> {
+        let project = self.view.project;
+        let (keys, scope) = match owner {
+            Owner::Agent => (&project.keys, Scope::Agent),
+            Owner::Group => (&project.keys, Scope::Group),
+            Owner::World => (&project.keys, Scope::World),
+            Owner::Entity(_) => (&project.fields, Scope::Entity),
+        };
+        keys.iter().find(|(.., key)| key.scope == scope && key.stamp == Some(stamp)).map(|(_, name, _)| name)
     }
 
     pub(super) fn term(&self, expr: &Expr) -> Term {

@@ -137,7 +137,7 @@ pub enum Verdict {
     Running,
     /// It runs because a script forced it.
     Forced,
-    /// It could start, but another has a higher rank or score, or is within its minimum duration.
+    /// It could start, but another has a higher rank or score, is within its minimum duration or is uninterruptible.
     Outscored,
     /// It beats whatever runs. Either it has not had its turn yet, or its node fails at once or has nothing to do.
     Ready,

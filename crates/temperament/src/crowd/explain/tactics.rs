@@ -35,13 +35,15 @@ impl Inquiry<'_> {
         let first_slot = self.brain.nodes[node].slot as usize;
         let is_committed =
             choose.timed && self.view.world.now < self.slots[first_slot + ChooseSlot::CommittedUntil as usize];
+        let is_locked = (self.brain.uninterruptible.iter())
+            .any(|&inner| (node..self.brain.end(node)).contains(&inner) && self.marks[inner].is_running());
         if let Some(winner) =
             tactics.iter().find(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced)).cloned()
         {
             tactics
                 .iter_mut()
                 .filter(|tactic| tactic.verdict == Verdict::Ready)
-                .for_each(|loser| compare(loser, &winner, momentum, is_committed));
+                .for_each(|loser| compare(loser, &winner, momentum, is_committed, is_locked));
         }
         ChoiceReport { node: Project::written_node(self.brain, node), momentum, tactics }
     }
@@ -147,9 +149,10 @@ impl Inquiry<'_> {
 }
 
 /// Says how a tactic that could start loses to the one that runs, if it does.
-fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_committed: bool) {
+fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_committed: bool, is_locked: bool) {
     let name = &winner.name;
     loser.reason = match loser.rank.cmp(&winner.rank) {
+        _ if is_locked => format!("{name} cannot be interrupted yet"),
         _ if winner.verdict == Verdict::Forced => format!("{name} is forced"),
         std::cmp::Ordering::Greater => return,
         _ if is_committed => format!("{name} is within its minimum duration"),
