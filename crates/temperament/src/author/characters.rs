@@ -96,6 +96,7 @@ impl<'a> Compiler<'a> {
                 reactivity: Expr::constant(1.0),
                 decay: Decay::HalfLife,
                 pace: Expr::constant(DEFAULT_HALF_LIFE),
+                rate: Decay::HalfLife.rate(DEFAULT_HALF_LIFE),
             };
             let fields =
                 self.fields(entry.node, "an emotion", &["rest", "decay", "reactivity", "opposite", "names", "mood"]);
@@ -134,6 +135,7 @@ impl<'a> Compiler<'a> {
             let rate = self.only_item(decay, "Linear(per_second)")?;
             (Decay::Linear, self.not_negative(rate, "the fall per second", context))
         };
+        tuning.rate = tuning.decay.rate(tuning.pace.formula.as_constant().unwrap_or(0.0));
         Some(())
     }
 

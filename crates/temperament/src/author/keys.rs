@@ -110,9 +110,10 @@ impl<'a> Compiler<'a> {
         let kind = KeyKind::Emotion(self.project.emotions.len() as u32);
         let key = self.new_key(kind, Scope::Agent, ValueType::Number, [0.0; 4], entry.span);
         let column = key.column as usize;
-        self.project.layouts[Scope::Agent as usize].columns.extend([0.0; 3]);
         let key = self.add_key("emotion", entry, key);
-        self.project.emotions.push(Emotion { key, column, decisive: false });
+        let emotion = Emotion { key, column, keeps_rate: self.has_decay_formula(entry), decisive: false };
+        self.project.layouts[Scope::Agent as usize].columns.extend(emotion.columns().map(|_| 0.0));
+        self.project.emotions.push(emotion);
     }
 
     fn declare_field(&mut self, entry: Entry<'a>) {

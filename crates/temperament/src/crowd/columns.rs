@@ -49,10 +49,12 @@ impl SheetPass<'_> {
                 SheetStep::Emotion(emotion) => {
                     let elapsed =
                         elapsed.get_or_insert_with(|| minds.felt_at.map(|then| time::elapsed(then, world.now)));
-                    let stored = &minds.columns[project.emotions[*emotion as usize].column..][..3];
-                    match project.character(minds.character).emotions[*emotion as usize].decay {
-                        Decay::HalfLife => decay(Decay::HalfLife, stored, elapsed, result),
-                        Decay::Linear => decay(Decay::Linear, stored, elapsed, result),
+                    let stored = &minds.columns[project.emotions[*emotion as usize].columns()];
+                    let tuning = &project.character(minds.character).emotions[*emotion as usize];
+                    let rates = stored.get(2).copied().unwrap_or([tuning.rate; LANES]);
+                    match tuning.decay {
+                        Decay::HalfLife => decay(Decay::HalfLife, stored, &rates, elapsed, result),
+                        Decay::Linear => decay(Decay::Linear, stored, &rates, elapsed, result),
                     }
                 }
                 SheetStep::Gather(slot) => {
@@ -92,9 +94,9 @@ impl WithSimd for SheetPass<'_> {
 }
 
 #[inline(always)]
-fn decay(decay: Decay, stored: &[Lanes], elapsed: &Lanes, result: &mut Lanes) {
+fn decay(decay: Decay, stored: &[Lanes], rates: &Lanes, elapsed: &Lanes, result: &mut Lanes) {
     for lane in 0..LANES {
-        let feeling = Feeling { level: stored[0][lane], rest: stored[1][lane], rate: stored[2][lane] };
+        let feeling = Feeling { level: stored[0][lane], rest: stored[1][lane], rate: rates[lane] };
         result[lane] = decay.value(feeling, elapsed[lane]);
     }
 }

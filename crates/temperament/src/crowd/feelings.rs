@@ -47,8 +47,7 @@ impl Editor<'_> {
 
     #[inline(always)]
     fn store(&mut self, emotion: u32, offset: usize, numbers: &[f32]) {
-        let first = self.project.emotions[emotion as usize].column + offset;
-        let columns = self.block.minds.columns[first..].iter_mut();
+        let columns = self.block.minds.columns[self.project.emotions[emotion as usize].columns()][offset..].iter_mut();
         columns.zip(numbers).for_each(|(column, number)| column[self.lane] = *number);
     }
 
@@ -89,13 +88,17 @@ impl Editor<'_> {
         }
         self.note_what_moves(touched);
         self.block.wake_for(self.lane, Watch::EMOTIONS);
-        self.review_state();
+        self.review_state_after_feeling();
     }
 
     #[inline(always)]
     pub(super) fn emotions_in(&self, set: u64) -> impl Iterator<Item = u32> + use<> {
         let count = self.project.emotions.len() as u32;
-        lanes(set).flat_map(move |first| (first as u32..count).step_by(64))
+        let (mut firsts, mut next) = (lanes(set), count);
+        std::iter::from_fn(move || {
+            next = if next + 64 < count { next + 64 } else { firsts.next()? as u32 };
+            Some(next)
+        })
     }
 
     #[inline(always)]

@@ -13,10 +13,19 @@ use crate::value::Table;
 #[derive(Clone, Debug)]
 pub(crate) struct Emotion {
     pub key: u32,
-    /// Three of the agent's columns from here on: the level at the last change, the rest value and the rate.
+    /// The agent's columns from here on: the level at the last change, the rest value, and perhaps the rate.
     pub column: usize,
+    /// Whether the rate has a column. It needs none where every character's decay is a plain number.
+    pub keeps_rate: bool,
     /// Whether any decision reads it. While such an emotion moves, an agent that watches it cannot sleep.
     pub decisive: bool,
+}
+
+impl Emotion {
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> std::ops::Range<usize> {
+        self.column..self.column + 2 + usize::from(self.keeps_rate)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

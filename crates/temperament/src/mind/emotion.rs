@@ -20,6 +20,8 @@ pub(crate) struct Tuning {
     pub decay: Decay,
     /// Seconds for a half-life, or the fall per second.
     pub pace: Expr,
+    /// The rate, where the pace is a constant.
+    pub rate: f32,
 }
 
 impl Tuning {

@@ -10,13 +10,26 @@ use crate::definitions::{InnerInput, Input};
 use crate::formula::{Binary, Expr, Formula, Interval, Slot, Ternary, Watch};
 use crate::mind::MoodAxis;
 use crate::source::{Origin, Span};
-use crate::syntax::Name;
+use crate::syntax::{Kind, Name, Node};
+use crate::author::sections::Entry;
 use crate::value::ValueType;
 
 /// An emotion weaker than this has no name, and favours no way of coping.
 const FAINTEST: f32 = 0.01;
 
 impl<'a> Compiler<'a> {
+    /// Whether the emotion's own definition, or any character, gives it a decay that is not a plain number.
+    pub(in crate::author) fn has_decay_formula(&self, emotion: Entry<'a>) -> bool {
+        let tunings = self.entries("characters").iter().filter_map(|character| match &field_of(character.node, "emotions")?.kind {
+            Kind::Map(tunings) => Some(tunings),
+            _ => None,
+        });
+        let own = tunings.flatten().filter(|(name, _)| name.text.trim_start_matches("emotion.") == emotion.name);
+        own.map(|(_, node)| node).chain([emotion.node]).filter_map(|node| field_of(node, "decay")).any(|decay| {
+            !matches!(&decay.kind, Kind::Record { items, .. } if matches!(items[..], [Node { kind: Kind::Number(_), .. }]))
+        })
+    }
+
     pub(super) fn declare_emotion_traits(&mut self) {
         let entries = self.entries("emotions");
         self.project.inner.emotions.resize(entries.len(), Default::default());

@@ -66,13 +66,14 @@ impl<'a> Compiler<'a> {
         let mut seen = held_formula.slots().collect();
         let reads_the_world = self.reads_the_world(&next.formula, &mut seen);
         let current = if reads_the_world { next.formula.clone() } else { held_formula };
+        let next_from_columns = self.over_columns(&next.formula);
         let told = self.project.keys[told].column as usize;
         self.project.inner.states = Some(States {
             list,
             held,
             told,
             entered: self.inner.entered,
-            next,
+            next, next_from_columns,
             sheet: sheet.finish(),
             reads_the_world,
         });
@@ -122,6 +123,16 @@ impl<'a> Compiler<'a> {
             self.faults.push(Fault::warning(pair[1].entry.span, message).help("give one of them a `when`"));
         }
         ordered
+    }
+
+    fn over_columns(&self, formula: &Formula) -> Option<Formula> {
+        let column = |slot: Slot| match self.project.inputs[slot.index()] {
+            Input::Own(column) => Some(Slot(column)),
+            Input::Emotion(emotion) => Some(Slot(self.project.emotions[emotion as usize].column as u32)),
+            _ => None,
+        };
+        let is_direct = formula.slots().all(|slot| column(slot).is_some());
+        is_direct.then(|| formula.substitute(|slot| Formula::read(column(slot).unwrap_or(slot))))
     }
 
     fn reads_the_world(&self, formula: &Formula, seen: &mut HashSet<Slot>) -> bool {

@@ -68,6 +68,16 @@ impl Editor<'_> {
         }
     }
 
+    /// The same just after a change of feeling, when each emotion's column holds its present level.
+    #[inline]
+    pub(in crate::crowd) fn review_state_after_feeling(&mut self) {
+        let Some(states) = &self.project.inner.states else { return };
+        let Some(direct) = &states.next_from_columns else { return self.review_state() };
+        let view = self.view();
+        let next = direct.evaluate(|column| view.column(column.index()));
+        self.block.hold(&self.project.keys[states.held], self.lane, next);
+    }
+
     pub(super) fn enter_first_state(&mut self) {
         let Some(states) = &self.project.inner.states else { return };
         let held = self.project.keys[states.held].column as usize;

@@ -188,8 +188,7 @@ impl Editor<'_> {
                 continue;
             };
             if matcher.exact {
-                let first = self.project.emotions[emotion as usize].column;
-                let columns = self.block.minds.columns[first..].iter_mut();
+                let columns = self.block.minds.columns[self.project.emotions[emotion as usize].columns()].iter_mut();
                 columns
                     .zip([unit(*level), unit(*rest), rate.max(0.0)])
                     .for_each(|(column, number)| column[self.lane] = number);
