@@ -30,7 +30,14 @@ impl<'a> Compiler<'a> {
         }
         let writes = self.writes(fields.get("sets"), &context);
         let has_defaults = matches!(fields.get("params"), Some(Node { kind: Kind::Map(_), .. }));
-        Event { required: if has_defaults { 0 } else { parameters.len() }, parameters, impulses, writes, effects: None }
+        Event {
+            required: if has_defaults { 0 } else { parameters.len() },
+            parameters,
+            impulses,
+            writes,
+            columns: Vec::new(),
+            effects: None,
+        }
     }
 
     /// A list of names, which are numbers, or a map from names to types.

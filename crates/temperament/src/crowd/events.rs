@@ -83,6 +83,7 @@ impl Editor<'_> {
 
     /// Everything is read from the state before the event. `source` is a handle.
     pub(super) fn receive(&mut self, event: u32, source: u32, arguments: &[Parts]) {
+        self.fetch_for(&self.project.events[event]);
         if !self.is_plain(event, source) {
             return self.experience(event, source, arguments);
         }
@@ -92,7 +93,9 @@ impl Editor<'_> {
         let edits = self.read(arguments, |reader| {
             reader.target = source;
             for (emotion, impulse) in &event.impulses {
-                let reactivity = reader.number(&tunings[*emotion as usize].reactivity);
+                let reactivity = &tunings[*emotion as usize].reactivity;
+                let reactivity =
+                    if reactivity.formula.as_constant() == Some(1.0) { 1.0 } else { reader.number(reactivity) };
                 shifts.push((*emotion, Shift::By(reader.number(impulse) * reactivity)));
             }
             (!event.writes.is_empty()).then(|| reader.edits(&event.writes))

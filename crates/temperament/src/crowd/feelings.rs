@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::block::lanes;
 use super::editor::Editor;
-use crate::formula::Watch;
+use crate::definitions::{Emotion, Event, Project};
 use crate::formula::maths::unit;
-use crate::mind::{Decay, Feeling};
+use crate::formula::{LANES, Lanes, Watch};
+use crate::mind::{Decay, Feeling, Tuning};
 use crate::value::time;
 
 #[derive(Clone, Copy, Debug)]
@@ -68,17 +69,10 @@ impl Editor<'_> {
     }
 
     fn change_feelings(&mut self, retuned: &[u32], cause: Option<u32>, shifts: &[(u32, Shift)]) {
-        let tunings: SmallVec<[_; 16]> = retuned.iter().map(|&emotion| self.read_tuning(emotion)).collect();
-        let mut touched = self.profile().moving;
-        for emotion in self.emotions_in(touched) {
-            let level = self.view().emotion(emotion);
-            self.store(emotion, 0, &[level]);
-        }
-        for spike in &self.project.inner.spikes {
-            self.block.minds.columns[spike.column][self.lane] = self.view().spike(spike);
-        }
-        self.block.minds.felt_at[self.lane] = self.world.now;
-        for (&emotion, (rest, rate)) in retuned.iter().zip(tunings) {
+        let mut tunings = SmallVec::<[(f32, f32); 16]>::new();
+        retuned.iter().for_each(|&emotion| tunings.push(self.read_tuning(emotion)));
+        let mut touched = self.catch_up();
+        for (&emotion, &(rest, rate)) in retuned.iter().zip(&tunings) {
             self.store(emotion, 1, &[rest, rate]);
             touched |= bit(emotion);
         }
@@ -91,65 +85,102 @@ impl Editor<'_> {
         self.review_state_after_feeling();
     }
 
+    /// Stores the present level of each emotion that may have moved, and gives those emotions.
     #[inline(always)]
-    pub(super) fn emotions_in(&self, set: u64) -> impl Iterator<Item = u32> + use<> {
-        let count = self.project.emotions.len() as u32;
-        let (mut firsts, mut next) = (lanes(set), count);
-        std::iter::from_fn(move || {
-            next = if next + 64 < count { next + 64 } else { firsts.next()? as u32 };
-            Some(next)
-        })
+    fn catch_up(&mut self) -> u64 {
+        let (project, minds, lane) = (self.project, &mut self.block.minds, self.lane % LANES);
+        let (tunings, moving) = (&project.character(minds.character).emotions, minds.profiles[lane].moving);
+        let elapsed = time::elapsed(std::mem::replace(&mut minds.felt_at[lane], self.world.now), self.world.now);
+        let columns = &mut minds.columns[..];
+        for index in emotions_in(project, moving) {
+            let (emotion, tuning) = (&project.emotions[index as usize], &tunings[index as usize]);
+            columns[emotion.column][lane] = tuning.decay.value(stored_feeling(columns, lane, emotion, tuning), elapsed);
+        }
+        for spike in &project.inner.spikes {
+            columns[spike.column][lane] = spike.after(columns[spike.column][lane], elapsed);
+        }
+        moving
     }
 
     #[inline(always)]
     fn shift(&mut self, emotion: u32, shift: Shift, cause: Option<u32>) {
-        let (inner, Feeling { level: before, rest, .. }) = (&self.project.inner, self.view().feeling(emotion));
-        let wanted = match shift {
-            Shift::By(impulse) => before + impulse,
-            Shift::To(level) => level,
+        let (inner, first) = (&self.project.inner, self.project.emotions[emotion as usize].column);
+        let (columns, lane) = (&mut self.block.minds.columns[..], self.lane % LANES);
+        let (before, rest) = (columns[first][lane], columns[first + 1][lane]);
+        let (wanted, is_forced) = match shift {
+            Shift::By(impulse) => (before + impulse, false),
+            Shift::To(level) => (level, true),
         };
         // Infinite impulses that cancel out must not reach the columns, from where they would spread.
         let level = if wanted.is_nan() { before } else { unit(wanted) };
-        self.store(emotion, 0, &[level]);
+        columns[first][lane] = level;
         for spike in inner.spikes.iter().filter(|spike| spike.emotion == emotion) {
-            let rise = &mut self.block.minds.columns[spike.column][self.lane];
-            *rise = unit(*rise + (level - before));
+            columns[spike.column][lane] = unit(columns[spike.column][lane] + (level - before));
         }
-        let causes = self.block.life.causes_mut(self.project, self.lane, emotion);
-        if before == rest || matches!(shift, Shift::To(_)) {
-            causes.fill(0);
-        }
-        let is_away_from_rest = matches!(shift, Shift::To(_)) || (wanted - before) * (level - rest) > 0.0;
-        if let Some(cause) = cause.filter(|_| is_away_from_rest) {
-            inner.packing.note(causes, cause);
-        }
+        let cause = cause.filter(|_| is_forced || (wanted - before) * (level - rest) > 0.0);
+        inner.packing.note(self.block.life.causes_mut(self.project, lane, emotion), cause, is_forced || before == rest);
     }
 
     /// Works out which of these emotions are away from rest, and for how long.
     #[inline(always)]
     pub(super) fn note_what_moves(&mut self, touched: u64) {
-        let view = self.view();
-        let (mut moving, mut decisive_for, mut any_for) = (0, 0.0_f32, 0.0_f32);
-        for emotion in self.emotions_in(touched) {
-            let feeling = view.feeling(emotion);
-            let seconds = view.character().emotions[emotion as usize].decay.settles_within(feeling);
-            moving |= if feeling.level == feeling.rest { 0 } else { bit(emotion) };
-            any_for = any_for.max(seconds);
-            if self.project.emotions[emotion as usize].decisive {
-                decisive_for = decisive_for.max(seconds);
-            }
+        let (project, minds, lane) = (self.project, &mut self.block.minds, self.lane % LANES);
+        let (tunings, columns) = (&project.character(minds.character).emotions, &minds.columns[..]);
+        let (mut moving, mut decisive_for, mut any_for) = (0, 0.0, 0.0);
+        let longer = |a: f32, b: f32| if b > a { b } else { a };
+        for index in emotions_in(project, touched) {
+            let (emotion, tuning) = (&project.emotions[index as usize], &tunings[index as usize]);
+            let feeling = stored_feeling(columns, lane, emotion, tuning);
+            let seconds = tuning.decay.settles_within(feeling);
+            moving |= if feeling.level == feeling.rest { 0 } else { bit(index) };
+            any_for = longer(any_for, seconds);
+            decisive_for = longer(decisive_for, if emotion.decisive { seconds } else { 0.0 });
         }
-        for spike in &self.project.inner.spikes {
-            let feeling = Feeling { level: view.column(spike.column), rest: 0.0, rate: spike.fade };
-            decisive_for = decisive_for.max(Decay::Linear.settles_within(feeling));
+        for spike in &project.inner.spikes {
+            let feeling = Feeling { level: columns[spike.column][lane], rest: 0.0, rate: spike.fade };
+            decisive_for = longer(decisive_for, Decay::Linear.settles_within(feeling));
         }
-        if let Some(life) = view.life() {
-            decisive_for = decisive_for.max(life.regards.settles_within(view.minds.felt_at[self.lane]));
+        let (felt_at, profile) = (minds.felt_at[lane], &mut minds.profiles[lane]);
+        if let Some(life) = profile.extras.as_ref().and_then(|extras| extras.life.as_ref()) {
+            decisive_for = longer(decisive_for, life.regards.settles_within(felt_at));
         }
-        let felt_at = self.block.minds.felt_at[self.lane];
         let after = |seconds| felt_at.saturating_add(time::from_formula(seconds));
-        self.block.life.settles_at = self.block.life.settles_at.max(after(any_for));
-        let profile = self.profile();
         (profile.moving, profile.calm_at) = (moving, after(decisive_for));
+        self.block.life.settles_at = self.block.life.settles_at.max(after(any_for));
     }
+
+    /// Loads what this event will read and write, all at once. In a large crowd each lies on a cache line of its own,
+    /// and waiting for them one after another would be most of the event's cost.
+    #[inline(always)]
+    pub(super) fn fetch_for(&mut self, event: &Event) {
+        let (block, lane) = (&mut *self.block, self.lane % LANES);
+        let columns = &block.minds.columns[..];
+        let numbers = event.columns.iter().fold(0, |all, &column| all ^ columns[column as usize][lane].to_bits());
+        let cause = event.impulses.first().map(|(emotion, _)| block.life.causes_mut(self.project, lane, *emotion)[0]);
+        std::hint::black_box((
+            numbers,
+            cause,
+            block.minds.felt_at[lane],
+            block.minds.profiles[lane].moving,
+            block.watches[lane],
+        ));
+    }
+}
+
+/// The emotions on these bits.
+#[inline(always)]
+pub(super) fn emotions_in(project: &Project, set: u64) -> impl Iterator<Item = u32> + use<> {
+    let count = project.emotions.len() as u32;
+    let (mut firsts, mut next) = (lanes(set), count);
+    std::iter::from_fn(move || {
+        next = if next + 64 < count { next + 64 } else { firsts.next()? as u32 };
+        Some(next)
+    })
+}
+
+/// An emotion as it stood at the agent's last change of feeling.
+#[inline(always)]
+pub(super) fn stored_feeling(columns: &[Lanes], lane: usize, emotion: &Emotion, tuning: &Tuning) -> Feeling {
+    let number = |offset: usize| columns[emotion.column + offset][lane % LANES];
+    Feeling { level: number(0), rest: number(1), rate: if emotion.keeps_rate { number(2) } else { tuning.rate } }
 }

@@ -6,7 +6,7 @@ use super::block::{Extras, Minds, Profile};
 use super::board::{Board, Edit};
 use super::world::World;
 use crate::decide::{Change, Warning, Write};
-use crate::definitions::{Character, Emotion, Input, Key, Owner, Project, Scope};
+use crate::definitions::{Character, Input, Key, Owner, Project, Scope};
 use crate::formula::{Expr, FAR, Formula, LANES, Slot, ValueExpr};
 use crate::grid::{Cell, Grid};
 use crate::mind::Feeling;
@@ -65,9 +65,9 @@ impl<'a> View<'a> {
     /// An emotion as it stood at the agent's last change of feeling.
     #[inline(always)]
     pub(super) fn feeling(self, emotion: u32) -> Feeling {
-        let Emotion { column, keeps_rate, .. } = self.project.emotions[emotion as usize];
-        let rate = if keeps_rate { self.column(column + 2) } else { self.character().emotions[emotion as usize].rate };
-        Feeling { level: self.column(column), rest: self.column(column + 1), rate }
+        let (tuning, emotion) =
+            (&self.character().emotions[emotion as usize], &self.project.emotions[emotion as usize]);
+        super::feelings::stored_feeling(&self.minds.columns, self.lane, emotion, tuning)
     }
 
     #[inline]

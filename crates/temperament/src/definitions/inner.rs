@@ -51,6 +51,13 @@ pub(crate) struct Spike {
     pub fade: f32,
 }
 
+impl Spike {
+    #[inline(always)]
+    pub(crate) fn after(&self, rise: f32, seconds: f32) -> f32 {
+        crate::formula::maths::unit(rise - self.fade * seconds)
+    }
+}
+
 /// An input that the inner life answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum InnerInput {

@@ -36,6 +36,8 @@ pub(crate) struct Event {
     /// The impulse for each emotion that it moves.
     pub impulses: Vec<(u32, Expr)>,
     pub writes: Vec<Write>,
+    /// The agent's columns that it is sure to touch.
+    pub columns: Vec<u32>,
     pub effects: Option<Box<super::Effects>>,
 }
 

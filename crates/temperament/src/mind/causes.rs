@@ -21,20 +21,37 @@ impl CausePacking {
     }
 
     /// The latest first.
-    #[inline(always)]
     pub(crate) fn read(self, words: &[u16]) -> impl DoubleEndedIterator<Item = u32> + use<> {
-        let packed = words.iter().rev().fold(0, |packed, &word| packed << 16 | u64::from(word));
-        let code = move |place| (packed >> (place * self.bits)) as u32 & ((1 << self.bits) - 1);
-        (0..CAUSES_KEPT).filter_map(move |place| code(place).checked_sub(1))
+        let packed = join(words);
+        (0..CAUSES_KEPT).filter_map(move |place| (self.code(packed, place) as u32).checked_sub(1))
     }
 
-    /// Puts a cause first. The oldest drops out if there is no room.
+    /// A cause plus 1, or 0 for none.
     #[inline(always)]
-    pub(crate) fn note(self, words: &mut [u16], cause: u32) {
-        let others = self.read(words).filter(|&other| other != cause);
-        let packed = (1..CAUSES_KEPT).zip(others).fold(u64::from(cause) + 1, |packed, (place, other)| {
-            packed | (u64::from(other) + 1) << (place * self.bits)
-        });
-        words.iter_mut().enumerate().for_each(|(index, word)| *word = (packed >> (16 * index)) as u16);
+    fn code(self, packed: u64, place: usize) -> u64 {
+        packed >> (place * self.bits) & ((1 << self.bits) - 1)
+    }
+
+    /// Puts a cause first, if there is one. The oldest drops out if there is no room, and with `afresh` all do.
+    #[inline(always)]
+    pub(crate) fn note(self, words: &mut [u16], cause: Option<u32>, afresh: bool) {
+        let mut packed = if afresh { 0 } else { join(words) };
+        if let Some(code) = cause.map(|cause| u64::from(cause) + 1) {
+            let [first, second, third] = [0, 1, 2].map(|place| self.code(packed, place));
+            let last = if first == code || second == code { third } else { second };
+            packed = code | (if first == code { second } else { first }) << self.bits | last << (2 * self.bits);
+        }
+        match words {
+            [only] => *only = packed as u16,
+            _ => words.iter_mut().enumerate().for_each(|(index, word)| *word = (packed >> (16 * index)) as u16),
+        }
+    }
+}
+
+#[inline(always)]
+fn join(words: &[u16]) -> u64 {
+    match words {
+        [only] => u64::from(*only),
+        _ => words.iter().rev().fold(0, |packed, &word| packed << 16 | u64::from(word)),
     }
 }

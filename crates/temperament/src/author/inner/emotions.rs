@@ -4,6 +4,7 @@ use std::f32::consts::LN_2;
 
 use super::{Recipe, field_of};
 use crate::author::compiler::Compiler;
+use crate::author::sections::Entry;
 use crate::author::slots::Summary;
 use crate::author::typing::{Context, Typed};
 use crate::definitions::{InnerInput, Input};
@@ -11,7 +12,6 @@ use crate::formula::{Binary, Expr, Formula, Interval, Slot, Ternary, Watch};
 use crate::mind::MoodAxis;
 use crate::source::{Origin, Span};
 use crate::syntax::{Kind, Name, Node};
-use crate::author::sections::Entry;
 use crate::value::ValueType;
 
 /// An emotion weaker than this has no name, and favours no way of coping.
@@ -20,9 +20,11 @@ const FAINTEST: f32 = 0.01;
 impl<'a> Compiler<'a> {
     /// Whether the emotion's own definition, or any character, gives it a decay that is not a plain number.
     pub(in crate::author) fn has_decay_formula(&self, emotion: Entry<'a>) -> bool {
-        let tunings = self.entries("characters").iter().filter_map(|character| match &field_of(character.node, "emotions")?.kind {
-            Kind::Map(tunings) => Some(tunings),
-            _ => None,
+        let tunings = self.entries("characters").iter().filter_map(|character| {
+            match &field_of(character.node, "emotions")?.kind {
+                Kind::Map(tunings) => Some(tunings),
+                _ => None,
+            }
         });
         let own = tunings.flatten().filter(|(name, _)| name.text.trim_start_matches("emotion.") == emotion.name);
         own.map(|(_, node)| node).chain([emotion.node]).filter_map(|node| field_of(node, "decay")).any(|decay| {

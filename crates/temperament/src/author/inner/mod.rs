@@ -11,8 +11,8 @@ use std::collections::HashMap;
 
 use super::compiler::Compiler;
 use super::typing::{Context, Meaning, Typed};
-use crate::definitions::{Effects, InnerInput, Input, KeyKind, Scope, Spike};
-use crate::formula::{Expr, Formula, Interval, Watch};
+use crate::definitions::{Effects, InnerInput, Input, KeyKind, Project, Scope, Spike};
+use crate::formula::{Expr, Formula, Interval, Slot, Watch};
 use crate::mind::CausePacking;
 use crate::source::Span;
 use crate::syntax::{Kind, Name, Node};
@@ -87,6 +87,26 @@ impl<'a> Compiler<'a> {
         self.compile_drift();
         self.compile_groups();
         self.project.inner.packing = CausePacking::new(self.project.inner.causes.len());
+        (0..self.project.events.len() as u32).for_each(|event| self.note_columns(event));
+    }
+
+    fn note_columns(&mut self, event: u32) {
+        let Project { events, emotions, inner, inputs, keys, .. } = &mut self.project;
+        let impulses = &events[event].impulses;
+        let own = |slot: Slot| if let Input::Own(column) = inputs[slot.index()] { Some(column) } else { None };
+        let mut columns: Vec<u32> = (impulses.iter().flat_map(|(_, impulse)| impulse.formula.slots()).filter_map(own))
+            .chain(
+                impulses
+                    .iter()
+                    .flat_map(|(emotion, _)| emotions[*emotion as usize].columns())
+                    .map(|column| column as u32),
+            )
+            .chain(inner.spikes.iter().map(|spike| spike.column as u32))
+            .chain(inner.states.iter().map(|states| keys[states.held].column))
+            .collect();
+        columns.sort_unstable();
+        columns.dedup();
+        events[event].columns = columns;
     }
 
     /// Compiles a `by: {"event": amount}`, in which each amount reads its event's parameters.

@@ -73,7 +73,8 @@ impl<'a> Compiler<'a> {
             held,
             told,
             entered: self.inner.entered,
-            next, next_from_columns,
+            next,
+            next_from_columns,
             sheet: sheet.finish(),
             reads_the_world,
         });

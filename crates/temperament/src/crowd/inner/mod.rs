@@ -115,8 +115,7 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     pub(super) fn spike(self, spike: &Spike) -> f32 {
-        let elapsed = time::elapsed(self.minds.felt_at[self.lane], self.world.now);
-        (self.column(spike.column) - spike.fade * elapsed).max(0.0)
+        spike.after(self.column(spike.column), time::elapsed(self.minds.felt_at[self.lane], self.world.now))
     }
 }
 

@@ -30,7 +30,7 @@ impl Crowd {
     }
 
     /// Fills the index with those whom `describe` keeps, but does not sort it.
-    pub(super) fn survey(
+    fn survey(
         &mut self,
         index: &mut SpatialIndex,
         reach: Reach,
@@ -38,9 +38,8 @@ impl Crowd {
     ) {
         index.clear();
         self.for_each_agent(|mut editor, seat| {
-            let spot = Spot::of(editor.view(), seat, reach).and_then(|spot| describe(&mut editor, spot));
-            if let Some(spot) = spot.filter(|_| reach.among != Circle::Leader || editor.view().is_leader()) {
-                index.add(spot);
+            if let Some(spot) = Spot::of(editor.view(), seat, reach).and_then(|spot| describe(&mut editor, spot)) {
+                index.add(editor.view(), spot, reach);
             }
         });
     }
@@ -54,6 +53,9 @@ impl Crowd {
 
     fn count_nearby(&mut self, nearby: &Nearby, index: &mut SpatialIndex, seconds: f32) {
         self.survey(index, nearby.reach, |editor, spot| {
+            if nearby.reach.among == Circle::Leader && !editor.view().is_leader() {
+                return None;
+            }
             let counts = |when| editor.read(&[], |reader| reader.number(when) != 0.0);
             nearby.when.as_ref().is_none_or(counts).then_some(spot)
         });

@@ -7,6 +7,7 @@ use crate::crowd::Crowd;
 use crate::crowd::block::{Seat, lanes};
 use crate::crowd::board::Edit;
 use crate::crowd::editor::Editor;
+use crate::crowd::feelings::emotions_in;
 use crate::definitions::KeyKind;
 use crate::mind::Drift;
 
@@ -41,7 +42,7 @@ impl Crowd {
 impl Editor<'_> {
     fn step_mood(&mut self, seconds: f32) {
         let view = self.view();
-        let felt: SmallVec<[(u32, f32); 16]> = (self.emotions_in(view.profile().moving))
+        let felt: SmallVec<[(u32, f32); 16]> = emotions_in(self.project, view.profile().moving)
             .map(|emotion| (emotion, view.emotion(emotion) - view.feeling(emotion).rest))
             .filter(|&(_, excess)| excess > 0.0)
             .collect();

@@ -60,8 +60,11 @@ impl SpatialIndex {
         self.spots.clear();
     }
 
-    pub(super) fn add(&mut self, spot: Spot) {
-        self.spots.push(spot);
+    /// Leaves out an agent that `reach` does not look for.
+    pub(super) fn add(&mut self, view: View, spot: Spot, reach: Reach) {
+        if reach.among != Circle::Leader || view.is_leader() {
+            self.spots.push(spot);
+        }
     }
 
     /// The order does not depend on where agents are stored, so sums over neighbours survive a save.
@@ -74,11 +77,13 @@ impl SpatialIndex {
     /// That number is 1 unless the squares round `centre` hold more than `most`, which are then sampled evenly.
     pub(super) fn around(&self, centre: Spot, reach: Reach, most: usize) -> impl Iterator<Item = (&Spot, f32, f32)> {
         let (space, row, column) = centre.square;
+        let (left, right) = (column.saturating_sub(1), column.saturating_add(1));
+        let first = self.spots.partition_point(|spot| spot.square < (space, row.saturating_sub(1), left));
+        let mut rest = &self.spots[first..];
         let rows = [-1, 0, 1].map(|offset| {
             let Some(row) = row.checked_add(offset) else { return &[][..] };
-            let first = self.spots.partition_point(|spot| spot.square < (space, row, column.saturating_sub(1)));
-            let rest = &self.spots[first..];
-            &rest[..rest.partition_point(|spot| spot.square <= (space, row, column.saturating_add(1)))]
+            take_while(&mut rest, |spot| spot.square < (space, row, left));
+            take_while(&mut rest, |spot| spot.square <= (space, row, right))
         });
         let stride = rows.iter().map(|row| row.len()).sum::<usize>().div_ceil(most).max(1);
         let sample =
@@ -90,4 +95,17 @@ impl SpatialIndex {
             .map(move |spot| (spot, spot.at.distance(centre.at), stride as f32))
             .filter(move |(_, distance, _)| *distance <= reach.radius)
     }
+}
+
+/// Splits off the spots at the front for which `holds` does. It doubles its stride, since they are mostly few.
+fn take_while<'s>(spots: &mut &'s [Spot], holds: impl Fn(&Spot) -> bool) -> &'s [Spot] {
+    let mut beyond = 1;
+    while spots.get(beyond - 1).is_some_and(&holds) {
+        beyond *= 2;
+    }
+    let known = beyond / 2;
+    let count = known + spots[known..(beyond - 1).min(spots.len())].partition_point(holds);
+    let (front, rest) = spots.split_at(count);
+    *spots = rest;
+    front
 }

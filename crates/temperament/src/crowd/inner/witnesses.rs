@@ -65,9 +65,19 @@ impl Crowd {
         for at in subjects.clone().filter_map(|seat| self.view_at(seat).position()) {
             (low, high) = ([low[0].min(at.x), low[1].min(at.y)], [high[0].max(at.x), high[1].max(at.y)]);
         }
-        let is_near = |axis: usize, at: f32| low[axis] - at <= reach.radius && at - high[axis] <= reach.radius;
+        let is_near = |axis: usize, at: f32| (low[axis] - at <= reach.radius) & (at - high[axis] <= reach.radius);
         let mut index = std::mem::take(&mut self.inner.index);
-        self.survey(&mut index, reach, |_, spot| (is_near(0, spot.at.x) && is_near(1, spot.at.y)).then_some(spot));
+        index.clear();
+        for (number, block) in self.blocks.iter().enumerate() {
+            let (x, y) = (&block.minds.columns[0], &block.minds.columns[1]);
+            let near =
+                (0..LANES).fold(0, |set, lane| set | u64::from(is_near(0, x[lane]) & is_near(1, y[lane])) << lane);
+            for seat in lanes(near & block.occupied).map(|lane| Seat::new(number, lane)) {
+                if let Some(spot) = Spot::of(self.view_at(seat), seat, reach) {
+                    index.add(self.view_at(seat), spot, reach);
+                }
+            }
+        }
         index.sort();
 
         let given = project.events[event].parameters.iter().zip(arguments);

@@ -139,7 +139,7 @@ impl Editor<'_> {
         for (name, causes) in &saved.causes {
             let Some(emotion) = emotion_named(matcher, name) else { continue };
             for cause in causes.iter().filter_map(|cause| matcher.look_up(&project.inner.causes, cause)) {
-                project.inner.packing.note(self.block.life.causes_mut(project, self.lane, emotion), cause);
+                project.inner.packing.note(self.block.life.causes_mut(project, self.lane, emotion), Some(cause), false);
             }
         }
         saved.drifts.iter().for_each(|drift| self.restore_drift(matcher, drift));
@@ -175,7 +175,7 @@ impl Editor<'_> {
         let since = time::elapsed(matcher.moment(state.felt_at), self.block.minds.felt_at[lane]).max(0.0);
         for spike in &project.inner.spikes {
             let rise = &mut self.block.minds.columns[spike.column][lane];
-            *rise = unit(*rise - spike.fade * since);
+            *rise = spike.after(*rise, since);
         }
     }
 
