@@ -8,7 +8,3 @@ pub mod plan_task;
 pub mod route_scene;
 #[cfg(feature = "peers")]
 pub mod workloads;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/maps.md")]
-struct MapsPage;

@@ -1,0 +1,4 @@
+//! Runs the Rust blocks of the README and the manual as doctests. `build.rs` finds the pages.
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));
