@@ -13,6 +13,9 @@ fn the_demo_runs_from_any_folder_and_shows_each_difference() {
     let demo = run("demo").exits(0);
     assert_eq!(String::from_utf8(ended.unwrap().stdout).unwrap(), demo.output);
     assert_eq!(demo.errors, "");
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let picture = readme.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    assert!(demo.output.contains(picture), "the README's picture is not the demo's");
     assert!(demo.output.lines().count() < 70 && demo.output.lines().all(|line| line.chars().count() <= 88));
     let routes = demo.says("w w w w").says("r░r░r░").says("f f f f");
     let plans = routes.says("smash_case 4").says("pick_lock 4.8").says("charm_porter 1.2");
