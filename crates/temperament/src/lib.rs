@@ -9,6 +9,7 @@
 // A module imports only those before it: source, value, formula, syntax, mind, appraisal, grid, plan, decide, definitions,
 // author, crowd, scenario.
 mod appraisal;
+// A module imports only those before it: source, value, formula, syntax, mind, social, grid, plan, decide,
 mod author;
 mod crowd;
 mod decide;
@@ -18,6 +19,7 @@ mod grid;
 mod mind;
 mod plan;
 mod scenario;
+mod social;
 mod source;
 mod syntax;
 mod value;
@@ -30,12 +32,14 @@ pub use crowd::{
     FeelingReport, MindReport, PlanOutcome, PlanReport, PlannedStep, Planner, Reading, RunningAction, Settings,
     StepReport, TacticReport, Term, Verdict,
 };
+pub use crowd::{Finding, Hearsay, KnownFact, Promise, Recollection, Relationship, StanceCause, StanceShift, Summary};
 pub use crowd::{LoadReport, Misfit, Recording, Save, SaveError, SaveFault, SavedAgent};
 pub use decide::{Arguments, Command, Outcome, StopReason};
 pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
 pub use mind::Stimulus;
 pub use scenario::{Divergence, Happening, Playback, Replay, What};
+pub use social::{FactSource, PromiseState};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
 pub use value::{
     ActionId, AgentId, CharacterId, EntityId, EventId, FieldId, GoalId, GroupId, KeyId, MapId, Position, TacticId,

@@ -24,6 +24,7 @@ const FIELDS: &[&str] = &[
     "body",
     "result",
     "reason",
+    "manner",
 ];
 
 /// How many of a list's entities, nearest first, a plan considers by default.
@@ -128,6 +129,7 @@ impl<'a> Compiler<'a> {
             let fault = Fault::error(name.span, format!("`{}` has a `body`, so only a plan can run it", name.text));
             return self.report(fault.help("use its subtree or tactic here"));
         }
+        let names: Vec<&str> = given.iter().map(|(name, _)| name.text.as_str()).collect();
         let mut arguments = Vec::new();
         for (name, typed) in given {
             let Some((position, typed)) = typed.and_then(|typed| self.argument(index, name, typed)) else { continue };
@@ -135,6 +137,7 @@ impl<'a> Compiler<'a> {
             arguments.extend(parameters[arguments.len()..].iter().map(|parameter| parameter.default.clone()));
             arguments[position] = self.to_value_expr(typed, context);
         }
+        self.add_manner(index, &names, &mut arguments);
         Some(Call { action: index, arguments })
     }
 

@@ -32,6 +32,10 @@ const FIELDS: &[&str] = &[
     "spread",
     "mind",
     "concerns",
+    "relations",
+    "manner",
+    "brief",
+    "lines",
 ];
 
 const DEFAULT_HALF_LIFE: f32 = 8.0;
@@ -110,6 +114,7 @@ impl<'a> Compiler<'a> {
             step_pricing: self.step_pricing(&Expr::constant(1.0)),
             program: Arc::default(),
             rules: Rules::default(),
+            persona: self.base_persona(),
             actions: None,
             details: vec![Detail::default()],
             nature: self.base_nature(),
@@ -156,6 +161,7 @@ impl<'a> Compiler<'a> {
             character.step_pricing = self.step_pricing(&cost);
         }
         self.set_rules(&mut character.rules, fields);
+        self.extend_persona(&mut character.persona, fields);
         if let Some(list) = fields.get("actions") {
             let names = self.list(Some(list)).iter();
             let mut actions: Vec<u32> =

@@ -32,6 +32,8 @@ pub(super) struct Compiler<'a> {
     pub expanded: HashSet<Span>,
     /// Counts the formulas that read `plan_cost` or `route_cost`, so that a brain can tell if it has any.
     pub searches_read: usize,
+    /// Whether the project has pressure, stances or memories of people.
+    pub is_social: bool,
     /// How many of the faults are known not to be errors.
     faults_seen: usize,
 }
@@ -62,6 +64,7 @@ impl<'a> Compiler<'a> {
             libraries: HashSet::new(),
             expanded: HashSet::new(),
             searches_read: 0,
+            is_social: false,
             faults_seen: 0,
         }
     }
@@ -69,6 +72,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn compile(mut self) -> (Project, Vec<Fault>) {
         self.declare_keys();
         self.compile_maps();
+        self.declare_society();
         self.compile_derived();
         self.compile_curves();
         self.compile_events();
@@ -77,6 +81,7 @@ impl<'a> Compiler<'a> {
         self.compile_tactics();
         self.compile_goals();
         self.compile_characters();
+        self.compile_society();
         self.check_unused_trees();
         self.compile_scenarios();
         self.compile_renamed();

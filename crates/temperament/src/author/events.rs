@@ -2,6 +2,7 @@
 
 use super::compiler::Compiler;
 use super::inner::INNER_EVENT_FIELDS;
+use super::social::IMPACT_FIELDS;
 use super::typing::{Context, Typed};
 use crate::decide::Parameter;
 use crate::definitions::Event;
@@ -17,7 +18,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn event(&mut self, node: &'a Node) -> Event {
-        let fields = self.fields(node, "an event", &[&["params", "emotions", "sets"], INNER_EVENT_FIELDS].concat());
+        let fields = self.fields(node, "an event", &[&["params", "emotions", "sets"], INNER_EVENT_FIELDS, IMPACT_FIELDS].concat());
         let parameters = self.parameters(fields.get("params"));
         let context = Context { has_target: true, in_event: true, parameters: &parameters, ..Context::MIND };
         let mut impulses = Vec::new();
@@ -29,6 +30,7 @@ impl<'a> Compiler<'a> {
             impulses.extend(emotion.map(|emotion| (emotion, impulse)));
         }
         let writes = self.writes(fields.get("sets"), &context);
+        self.compile_impact(fields, &context);
         let has_defaults = matches!(fields.get("params"), Some(Node { kind: Kind::Map(_), .. }));
         Event {
             required: if has_defaults { 0 } else { parameters.len() },

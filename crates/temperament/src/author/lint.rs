@@ -14,6 +14,7 @@ const SECTIONS: &[(&str, &str)] = &[
     ("fields", "reads the field"),
     ("concerns", "helps or harms the concern"),
     ("curves", "reads the curve"),
+    ("pressures", "uses the source of pressure"),
     ("trees", "uses the tree"),
     ("tactics", "offers the tactic"),
 ];

@@ -22,6 +22,7 @@ mod script;
 mod sections;
 mod shapes;
 mod slots;
+mod social;
 mod tactics;
 mod tree;
 mod typing;

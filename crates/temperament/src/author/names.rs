@@ -166,12 +166,12 @@ impl<'a> Compiler<'a> {
                 "time" => self.read_parts(number, span, Watch::CLOCK, |_| Input::Time),
                 "cell" if context.scores_cells => self.read_parts(point, span, Watch::CELL, Input::Cell),
                 "cell.cost" if context.scores_cells => self.read_parts(number, span, Watch::CELL, |_| Input::CellCost),
-                _ => return None,
+                _ => return self.read_social_name(name, context),
             }
         }))
     }
 
-    fn read_target(&mut self, span: Span) -> Typed {
+    pub(super) fn read_target(&mut self, span: Span) -> Typed {
         self.read_parts(ValueType::Entity, span, Watch::TARGET | Watch::ENTITIES, |_| Input::Target)
     }
 
@@ -232,13 +232,16 @@ impl<'a> Compiler<'a> {
             return Some(Typed::new(ValueType::Number, of.parts[axis].clone(), span));
         }
         let holder = self.entity_slot(&of)?;
+        if let Some(recalled) = self.read_person(holder, name, span) {
+            return Some(recalled);
+        }
         if let Some(regard) = self.read_regard(holder, name, span) {
             return Some(regard);
         }
         let Some(field) = self.project.fields.find(&name.text) else {
             let help = format!("declare it in `fields`, as in `fields: {{\"{}\": Number(0)}}`", name.text);
             let fault = unknown("field", name, std::iter::empty()).help(help);
-            return self.report(fault.suggest(&name.text, self.project.fields.names()));
+            return self.report(fault.suggest(&name.text, self.project.fields.names().chain(self.person_names())));
         };
         self.mirror(field);
         let Key { value_type, column, span: declared, .. } = self.project.fields[field];

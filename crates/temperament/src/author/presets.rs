@@ -9,4 +9,6 @@ pub(super) const PRESETS: &[(&str, &str)] = &[
     ("std/squad", include_str!("../../presets/squad.ron")),
     ("std/ocean", include_str!("../../presets/ocean.ron")),
     ("std/plutchik", include_str!("../../presets/plutchik.ron")),
+    ("std/stances", include_str!("../../presets/stances.ron")),
+    ("std/conversation", include_str!("../../presets/conversation.ron")),
 ];

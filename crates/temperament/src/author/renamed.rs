@@ -10,6 +10,7 @@ impl Compiler<'_> {
             let project = &self.project;
             let guards = project.guard_names.names().filter_map(|name| Some(name.split_once(' ')?.1));
             let tables = project.keys.names().chain(project.fields.names()).chain(project.layers.names()).chain(guards);
+            let tables = tables.chain(project.society.ladders.items().iter().flat_map(|ladder| ladder.rungs.names()));
             let is_known = tables.chain(self.sections.all_names()).any(|name| name == new.text);
             if entry.name == new.text {
                 self.faults.push(Fault::error(new.span, "the new name is the same as the old one"));

@@ -17,6 +17,8 @@ const STEPS: &[(&str, &str, usize, usize)] = &[
     ("Doing", "Doing(\"agent\", \"action or tactic\")", 2, 3),
     ("NotDoing", "NotDoing(\"agent\", \"action or tactic\")", 2, 3),
     ("Force", "Force(\"agent\", \"tactic\")", 2, 3),
+    ("Claim", "Claim(\"agent\", (\"subject\", \"relation\", value), Supported)", 3, 3),
+    ("Because", "Because(\"agent\", \"person\", \"event\")", 3, 3),
     ("Suspend", "Suspend(\"agent\")", 1, 1),
     ("Resume", "Resume(\"agent\")", 1, 1),
     ("Detail", "Detail(\"agent\", level)", 2, 2),
@@ -82,6 +84,8 @@ impl<'a> Compiler<'a> {
                 Step::Print { actor, formulas: formulas.collect() }
             }
             "Expect" => Step::Expect { actor, test: self.condition(&items[0], context) },
+            "Claim" => self.claim_step(actor, items)?,
+            "Because" => self.because_step(actor, items, cast)?,
             "Force" => {
                 Step::Force { actor, tactic: self.reference(&items[0], "tactics", "tactic")?, target: target(self)? }
             }

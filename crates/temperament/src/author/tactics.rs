@@ -24,6 +24,7 @@ const FIELDS: &[&str] = &[
     "cooldown_scope",
     "again_after",
     "stressful",
+    "intent",
 ];
 
 impl<'a> Compiler<'a> {

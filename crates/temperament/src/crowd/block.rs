@@ -53,6 +53,7 @@ impl Seat {
 #[derive(Debug, Default)]
 pub(super) struct Extras {
     pub ledger: Ledger,
+    pub relations: Option<Box<crate::social::Relations>>,
     /// The handles in each list of entities.
     pub lists: Vec<Vec<u32>>,
     pub planning: Planning,

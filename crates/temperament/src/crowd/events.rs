@@ -82,7 +82,7 @@ impl Editor<'_> {
     }
 
     /// Everything is read from the state before the event. `source` is a handle.
-    pub(super) fn receive(&mut self, event: u32, source: u32, arguments: &[Parts]) {
+    pub(super) fn react(&mut self, event: u32, source: u32, arguments: &[Parts]) {
         self.fetch_for(&self.project.events[event]);
         if !self.is_plain(event, source) {
             return self.experience(event, source, arguments);

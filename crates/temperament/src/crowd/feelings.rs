@@ -43,7 +43,7 @@ impl Editor<'_> {
             let rest = scene.map_or_else(|| reader.number(&tuning.rest), |(_, rest)| rest);
             (rest, tuning.decay.rate(reader.number(&tuning.pace)))
         });
-        (unit(rest), rate)
+        (unit(rest + self.strain_on(emotion)), rate)
     }
 
     #[inline(always)]

@@ -21,6 +21,7 @@ mod save;
 mod schedule;
 mod search;
 mod settings;
+mod social;
 mod texts;
 mod thinker;
 mod values;
@@ -43,6 +44,7 @@ pub(crate) use record::Call;
 pub use record::Recording;
 pub use save::{LoadReport, Misfit, Save, SaveError, SaveFault, SavedAgent};
 pub use settings::{Counters, Settings};
+pub use social::{Finding, Hearsay, KnownFact, Promise, Recollection, Relationship, StanceCause, StanceShift, Summary};
 
 use self::block::{Block, Seat};
 use self::commons::Commons;
@@ -150,7 +152,12 @@ impl Crowd {
     /// Moves the clock, and with it emotions, waits and cooldowns. To pause, do not call it.
     pub fn advance(&mut self, elapsed: Duration) {
         self.record(|| Call::Advance(time::from_duration(elapsed)));
-        self.move_clock_to(self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME));
+        let end = self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME);
+        while let Some(time) = self.next_review(end) {
+            self.move_clock_to(time);
+            self.review();
+        }
+        self.move_clock_to(end);
     }
 
     /// Moves the waiting commands to the end of `buffer`. Those of one think come in the order of spawning.

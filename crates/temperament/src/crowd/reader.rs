@@ -205,6 +205,7 @@ impl<'a> Reader<'a> {
                 self.estimates.iter().find(|(known, _)| *known == slot).map_or(FAR, |(_, cost)| *cost)
             }
             Input::Named(entity) => view.world.entities.handle_or_none(Some(entity)) as f32,
+            Input::Social(recall) => self.recall(recall),
             Input::Time => time::elapsed(0, view.world.now),
         }
     }

@@ -128,7 +128,8 @@ impl Bench {
             executor.host.end_turn();
             executor.scratch.commands.append(&mut executor.host.desk.requests);
         }
-        let attention = executor.host.attention;
+        let mut attention = executor.host.attention;
+        attention.wake_by(block.view(tick.project, tick.world, lane).leak_alarm(attention.watch));
         if self.scratch.commands.len() > start {
             let (order, end) = (block.minds.profiles[lane].order, self.scratch.commands.len() as u32);
             self.batches.push(Batch { order, start: start as u32, end });

@@ -96,6 +96,7 @@ pub(super) struct World {
     pub maps: Vec<LiveMap>,
     /// What has changed since agents were last woken for it.
     pub changed: Watch,
+    pub reviews: super::social::Reviews,
 }
 
 impl World {
@@ -111,6 +112,7 @@ impl World {
             texts: Texts::new(project),
             maps: project.maps.items().iter().map(live).collect(),
             changed: Watch::NOTHING,
+            reviews: Default::default(),
         };
         world.group(project, GroupId::DEFAULT);
         world

@@ -53,6 +53,7 @@ pub(crate) struct Character {
     /// Its brain has no nodes if the character has none.
     pub program: Arc<Program>,
     pub rules: Rules,
+    pub persona: crate::social::Persona,
     /// The actions that its plans may use, sorted. `None` is all of them.
     pub actions: Option<Vec<u32>>,
     /// Level 0, full detail, comes first.

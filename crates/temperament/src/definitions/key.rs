@@ -53,6 +53,7 @@ pub(crate) enum Input {
     RouteCost(u32),
     /// An entity that a scenario names.
     Named(EntityId),
+    Social(crate::social::Recall),
     Time,
 }
 

@@ -102,6 +102,7 @@ pub(crate) struct Project {
     pub nobody: Option<Character>,
     /// What cooldowns, limits and failed rolls are kept under.
     pub guard_names: Table<()>,
+    pub society: crate::social::Society,
 
     pub maps: Table<Map>,
     pub layers: Table<()>,

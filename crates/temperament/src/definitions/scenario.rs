@@ -99,6 +99,10 @@ pub(crate) enum Step {
         actor: usize,
         group: crate::value::GroupId,
     },
+    Social {
+        actor: usize,
+        check: crate::social::SocialCheck,
+    },
     Remove(EntityId),
     SetOpen {
         map: u32,
@@ -124,6 +128,7 @@ impl Step {
             | Self::Perceive { actor, .. }
             | Self::Join { actor, .. }
             | Self::Force { actor, .. }
+            | Self::Social { actor, .. }
             | Self::Suspend { actor, .. }
             | Self::Detail { actor, .. } => Some(actor),
             Self::Set { .. } | Self::Remove(_) | Self::SetOpen { .. } | Self::Respond { .. } => None,

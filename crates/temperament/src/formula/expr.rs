@@ -35,6 +35,10 @@ impl Watch {
     pub(crate) const CELL: Self = Self(1 << 56);
     /// `plan_cost` or `route_cost`.
     pub(crate) const SEARCH: Self = Self(1 << 57);
+    /// Pressure, stance and what is remembered of people.
+    pub(crate) const PEOPLE: Self = Self(1 << 58);
+    /// Something that leaks away, second by second.
+    pub(crate) const LEAKS: Self = Self(1 << 59);
 
     pub(crate) const fn key(index: u32) -> Self {
         Self(1 << (index % Self::KEY_BITS))

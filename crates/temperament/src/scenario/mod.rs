@@ -5,6 +5,7 @@ mod happening;
 mod replay;
 mod saving;
 mod script;
+mod social;
 mod stage;
 
 use std::time::Duration;

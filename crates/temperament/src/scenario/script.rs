@@ -60,6 +60,7 @@ impl Playback {
             Step::Doing { name, target, expected, .. } => {
                 return self.expect_doing(agent, name, *target, *expected).map(expectation);
             }
+            Step::Social { check, .. } => return self.check_social(project, agent, check).map(expectation),
             Step::Set { subject, key, value } => {
                 let value = self.resolve(matches!(subject, Subject::Actor(_)).then_some(agent), value)?;
                 match *subject {
@@ -116,6 +117,7 @@ impl Playback {
             let value = value.as_entity().map_or_else(|| value.to_string(), |entity| self.name_of(entity));
             found.push(format!("{} is {value}", project.keys.name(key)));
         }
+        found.extend(self.crowd.recalled_by(agent, test)?);
         let found = if found.is_empty() { "it does not hold".to_owned() } else { found.join(" and ") };
         Ok((false, format!("expected {text}, but {found}")))
     }

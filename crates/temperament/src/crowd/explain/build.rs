@@ -46,6 +46,10 @@ impl Crowd {
             blackboard: readings(|kind| kind == KeyKind::Blackboard),
             actions: self.running_actions(agent)?.map(name).collect(),
             running_nodes: Project::running_nodes(inquiry.brain, |node| marks[node].is_running()),
+            pressures: (self.pressures(agent)?.filter(|(_, total)| *total != 0.0))
+                .map(|(source, total)| inquiry.named(source.to_owned(), total.into()))
+                .collect(),
+            relationships: self.relationships(agent)?,
             ..Explanation::default()
         };
         if !marks.is_empty() {
@@ -112,7 +116,7 @@ impl Inquiry<'_> {
                     field.value_type,
                 )
             }
-            _ => return None,
+            _ => self.view.recalled_name(slot)?,
         };
         let number = self.read([expr], |reader| reader.read(slot));
         let reading = self.named(name, self.view.world.value(value_type, [number; 4]));

@@ -78,11 +78,13 @@ impl Display for Explanation {
             ("traits", joined(&self.traits, ", ")),
             ("emotions", joined(felt, ", ")),
             ("matrix", joined(&self.matrix, ", ")),
+            ("pressure", joined(&self.pressures, ", ")),
         ];
         for (title, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
             write!(formatter, "\n  {title}: {list}")?;
         }
         write!(formatter, "{}", self.mind)?;
+        self.relationships.iter().try_for_each(|relationship| write!(formatter, "\n  {relationship}"))?;
         self.conditions.iter().try_for_each(|condition| write!(formatter, "\n  {condition}"))?;
         for choice in &self.choices {
             write!(formatter, "\n  tactics:")?;

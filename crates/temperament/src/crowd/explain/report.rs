@@ -36,6 +36,10 @@ pub struct Explanation {
     pub choices: Vec<ChoiceReport>,
     /// Each `Plan` that runs or that has no plan.
     pub plans: Vec<PlanReport>,
+    /// The total under each source of pressure that has any.
+    pub pressures: Vec<Reading>,
+    /// Its stance toward each person whom it remembers, with the events behind it.
+    pub relationships: Vec<crate::crowd::Relationship>,
 }
 
 /// A key and its value.

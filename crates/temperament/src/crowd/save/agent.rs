@@ -39,6 +39,7 @@ impl View<'_> {
                     if feeling.level != feeling.rest
                         || tuning.rest.formula.as_constant() != Some(feeling.rest)
                         || rate != Some(feeling.rate)
+                        || self.relations().is_some()
                     {
                         state.emotions.push(SavedEmotion(
                             name(),
@@ -87,6 +88,7 @@ impl Crowd {
             traits: Vec::new(),
             keys: Vec::new(),
             emotions: Vec::new(),
+            relations: view.save_relations(),
             felt_at: view.minds.felt_at[lane],
             calm_at: profile.calm_at,
             life: self.save_life(seat),
@@ -113,6 +115,7 @@ impl Crowd {
         editor.restore_whereabouts(matcher, state);
         editor.restore_keys(matcher, state);
         editor.restore_scene(matcher, &state.life);
+        state.relations.iter().for_each(|saved| editor.restore_relations(matcher, saved));
         editor.restore_emotions(matcher, state);
         editor.restore_life(matcher, state);
         editor.restore_detail(matcher, state);

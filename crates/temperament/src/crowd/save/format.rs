@@ -114,6 +114,8 @@ pub(super) struct AgentState {
     pub keys: Vec<SavedKey>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub emotions: Vec<SavedEmotion>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relations: Option<Box<crate::crowd::social::SavedRelations>>,
     pub felt_at: Time,
     pub calm_at: Time,
     #[serde(default, skip_serializing_if = "is_default")]

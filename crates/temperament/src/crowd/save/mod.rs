@@ -15,6 +15,7 @@ mod transfer;
 
 pub use container::{SaveError, SaveFault};
 pub(crate) use container::{Stored, stored_file};
+pub(super) use matching::Matcher;
 pub use matching::{LoadReport, Misfit};
 pub use transfer::SavedAgent;
 

@@ -1,0 +1,54 @@
+//! The steps that check claims and the causes of a stance.
+
+use super::Playback;
+use crate::crowd::Finding;
+use crate::definitions::{Error, Project};
+use crate::social::{Fact, Ruling, SocialCheck, same_value};
+use crate::value::AgentId;
+
+impl Playback {
+    /// Whether the check is met, and its message.
+    pub(super) fn check_social(
+        &self,
+        project: &Project,
+        agent: AgentId,
+        check: &SocialCheck,
+    ) -> Result<(bool, String), Error> {
+        let (met, wish, found) = match check {
+            SocialCheck::Claim(Fact { subject, relation, value }, expected) => {
+                let finding = self.crowd.check_claim(agent, subject, relation, value.clone())?;
+                let wish = format!("expected the claim ({subject}, {relation}, {value}) to be {}", describe(expected));
+                (agrees(expected, &finding), wish, format!("it is {finding}"))
+            }
+            SocialCheck::Because(person, event) => {
+                let (relationship, event) = (self.crowd.relationship(agent, *person)?, &**project.events.name(*event));
+                let chief = relationship.causes.first();
+                let wish = format!("expected {event} to be the chief cause of the stance toward {}", relationship.name);
+                let found = chief.map_or("nothing has moved it".to_owned(), |cause| format!("that is {cause}"));
+                (chief.is_some_and(|cause| cause.event == event), wish, found)
+            }
+        };
+        Ok((met, if met { wish } else { format!("{wish}, but {found}") }))
+    }
+}
+
+fn agrees(expected: &Ruling, finding: &Finding) -> bool {
+    match (expected, finding) {
+        (Ruling::Supported(wanted), Finding::Supported { source }) => wanted.is_none_or(|wanted| wanted == *source),
+        (Ruling::Contradicted(wanted), Finding::Contradicted { truth, .. }) => {
+            wanted.as_ref().is_none_or(|wanted| truth.iter().any(|value| same_value(value, wanted)))
+        }
+        (Ruling::Unknown, Finding::Unknown { .. }) => true,
+        _ => false,
+    }
+}
+
+fn describe(ruling: &Ruling) -> String {
+    match ruling {
+        Ruling::Supported(None) => "supported".to_owned(),
+        Ruling::Supported(Some(source)) => format!("supported by {source}"),
+        Ruling::Contradicted(None) => "contradicted".to_owned(),
+        Ruling::Contradicted(Some(truth)) => format!("contradicted with {truth}"),
+        Ruling::Unknown => "unknown".to_owned(),
+    }
+}
