@@ -56,14 +56,19 @@ trait Translation<From, To> {
             pressures: pressures.collect(),
             people: from.people.iter().enumerate().map(|(position, rapport)| self.rapport(rapport, position)).collect(),
             learned: from.learned.clone(),
-            hearsay: from.hearsay.iter().map(|rumour| Rumour { time: self.moment(rumour.time), ..rumour.clone() }).collect(),
+            hearsay: from
+                .hearsay
+                .iter()
+                .map(|rumour| Rumour { time: self.moment(rumour.time), ..rumour.clone() })
+                .collect(),
             review_at: from.review_at,
         }
     }
 
     fn rapport(&mut self, from: &Rapport<From>, position: usize) -> Rapport<To> {
         let causes = from.causes.iter().filter_map(|cause| {
-            let (pressure, trust) = (within(cause.pressure, f32::MIN, f32::MAX), within(cause.trust, f32::MIN, f32::MAX));
+            let (pressure, trust) =
+                (within(cause.pressure, f32::MIN, f32::MAX), within(cause.trust, f32::MIN, f32::MAX));
             let wear = self.leaky(cause.wear, 0.0, f32::MAX);
             Some(Cause { event: self.name(Sort::Event, &cause.event)?, times: cause.times, pressure, trust, wear })
         });
