@@ -102,6 +102,8 @@ fn a_memory_outlasts_the_entity_and_does_not_pass_to_the_next() {
     let mut scene = Scene::innkeeper();
     scene.tell("wrong", BOB, &[3.0.into()]);
     scene.crowd.remove_entity(BOB).unwrap();
+    // Her anger passes.
+    scene.wait(600);
     let newcomer = EntityId(5);
     scene.crowd.add_entity(newcomer, "Bob").unwrap();
     scene.tell("meet", newcomer, &[]);
