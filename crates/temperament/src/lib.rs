@@ -6,10 +6,9 @@
 //! work on their own, and a [`Playback`] runs a scenario in place of a game.
 #![forbid(unsafe_code)]
 
-// A module imports only those before it: source, value, formula, syntax, mind, appraisal, grid, plan, decide, definitions,
-// author, crowd, scenario.
+// A module imports only those before it: source, value, formula, syntax, mind, social, appraisal, grid, plan, decide,
+// definitions, author, crowd, scenario.
 mod appraisal;
-// A module imports only those before it: source, value, formula, syntax, mind, social, grid, plan, decide,
 mod author;
 mod crowd;
 mod decide;

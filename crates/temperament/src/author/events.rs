@@ -18,7 +18,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn event(&mut self, node: &'a Node) -> Event {
-        let fields = self.fields(node, "an event", &[&["params", "emotions", "sets"], INNER_EVENT_FIELDS, IMPACT_FIELDS].concat());
+        let fields = self.fields(
+            node,
+            "an event",
+            &[&["params", "emotions", "sets"], INNER_EVENT_FIELDS, IMPACT_FIELDS].concat(),
+        );
         let parameters = self.parameters(fields.get("params"));
         let context = Context { has_target: true, in_event: true, parameters: &parameters, ..Context::MIND };
         let mut impulses = Vec::new();

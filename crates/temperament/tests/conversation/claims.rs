@@ -75,6 +75,7 @@ fn the_summary_has_the_feelings_stance_tactic_limits_and_facts() {
     let prompt = scene.crowd.summary(scene.agent, BOB).unwrap().to_string();
     for part in [
         "anger 0.",
+        "mood \"",
         "location \"the taproom\"",
         "Your stance toward them: neutral, on a scale from hostile to elated.",
         "- insult: \"you hag\"",

@@ -29,7 +29,7 @@ impl<'a> Compiler<'a> {
             stance: fields.get("stance").map(|node| self.number(node, context)),
             remember: self.amounts(fields.get("remember"), "memories", "kind of memory", context),
             about: fields.get("about").and_then(|node| self.value(node, Some(ValueType::Text), context)),
-            repeat_worth: self.plain_within(repeats("worth"), "`worth`", 0.0, 1.0).unwrap_or(REPEAT_WORTH),
+            repeat_worth: self.plain_between(repeats("worth"), "`worth`", 0.0, 1.0).unwrap_or(REPEAT_WORTH),
             repeat_fade: self.fade(repeats("fade")).unwrap_or(Fade::half_life(REPEAT_HALF_LIFE)),
             pledge: fields.get("promise").and_then(|node| self.pledge(node, context)),
             learns: fields.get("learns").and_then(|node| self.statement(node, context)),

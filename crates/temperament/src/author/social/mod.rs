@@ -96,8 +96,8 @@ impl<'a> Compiler<'a> {
         Some(Ladder {
             start: start.unwrap_or((rungs.len() as u32 - 1) / 2),
             rungs,
-            residue: self.plain_within(fields.get("residue"), "`residue`", 0.0, 0.99).unwrap_or(usual.residue),
-            leap: self.plain_within(fields.get("leap"), "`leap`", 2.0, 1e9).unwrap_or(usual.leap),
+            residue: self.plain_between(fields.get("residue"), "`residue`", 0.0, 0.99).unwrap_or(usual.residue),
+            leap: self.plain_between(fields.get("leap"), "`leap`", 2.0, 1e9).unwrap_or(usual.leap),
             leak: self.fade(fields.get("leak")).unwrap_or(usual.leak),
         })
     }
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
 
     fn pressure_source(&mut self, node: &'a Node) -> PressureSource {
         let fields = self.fields(node, "a source of pressure", &["limit", "leak", "emotions"]);
-        let limit = self.plain_within(fields.get("limit"), "`limit`", -1e6, 1e6).unwrap_or(-1.0);
+        let limit = self.plain_between(fields.get("limit"), "`limit`", -1e6, 1e6).unwrap_or(-1.0);
         if let Some(node) = fields.get("limit").filter(|_| limit == 0.0) {
             self.error::<()>(node.span, "`limit` cannot be 0: the total stays between 0 and the limit");
         }
@@ -121,7 +121,7 @@ impl<'a> Compiler<'a> {
         MemoryKind {
             fade: self.fade(fields.get("fade")).unwrap_or_default(),
             emotion: fields.get("emotion").and_then(|node| self.name(node).and_then(|name| self.emotion_named(&name))),
-            at_least: self.plain_within(fields.get("at_least"), "`at_least`", 0.0, 1.0).unwrap_or(0.1),
+            at_least: self.plain_between(fields.get("at_least"), "`at_least`", 0.0, 1.0).unwrap_or(0.1),
         }
     }
 
@@ -130,10 +130,10 @@ impl<'a> Compiler<'a> {
             return self.items(node?, 0..=0, "Never").map(|_| Fade::default());
         }
         let seconds = self.only_item(node?, "HalfLife(seconds)");
-        self.plain_within(seconds, "a half-life", 1.0, 1e9).map(Fade::half_life)
+        self.plain_between(seconds, "a half-life", 1.0, 1e9).map(Fade::half_life)
     }
 
-    fn plain_within(&mut self, node: Option<&Node>, what: &str, low: f32, high: f32) -> Option<f32> {
+    fn plain_between(&mut self, node: Option<&Node>, what: &str, low: f32, high: f32) -> Option<f32> {
         let number = self.plain_number(node?)? as f32;
         if !(low..=high).contains(&number) {
             return self.error(node?.span, format!("{what} must be from {low} to {high}, but this is {number}"));

@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
             let rungs = self.project.society.ladders[persona.ladder].rungs.clone();
             persona.first_rung = self.rung_named(node, &rungs).unwrap_or(persona.first_rung);
         }
-        persona.first_trust = self.plain_within(fields.get("trust"), "trust", 0.0, 1.0).unwrap_or(persona.first_trust);
+        persona.first_trust = self.plain_between(fields.get("trust"), "trust", 0.0, 1.0).unwrap_or(persona.first_trust);
         let bounds = [
             ("people", &mut persona.most_people),
             ("memories", &mut persona.most_memories),
