@@ -120,7 +120,8 @@ fn a_memory_outlasts_the_entity_and_does_not_pass_to_the_next() {
 
 #[test]
 fn fear_that_is_brought_back_does_not_feed_itself() {
-    let mut scene = Scene::new(tavern(), "potboy");
+    let text = r#"(include: ["std/conversation"], characters: {"timid": (traits: {"neuroticism": 0.9})})"#;
+    let mut scene = Scene::new(project(text), "timid");
     scene.say("threat", BOB, "");
     let mut fears = Vec::new();
     for _ in 0..3 {
