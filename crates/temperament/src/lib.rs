@@ -23,9 +23,9 @@ mod source;
 mod syntax;
 mod value;
 
-pub use author::Loader;
 #[cfg(feature = "watch")]
 pub use author::Watcher;
+pub use author::{Loader, Rewrite, Tunable};
 pub use crowd::{
     ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, DriftCause, DriftReport, Explanation,
     FeelingReport, MindReport, PlanOutcome, PlanReport, PlannedStep, Planner, Reading, RunningAction, Settings,
@@ -33,6 +33,7 @@ pub use crowd::{
 };
 pub use crowd::{Finding, Hearsay, KnownFact, Promise, Recollection, Relationship, StanceCause, StanceShift, Summary};
 pub use crowd::{LoadReport, Misfit, Recording, Save, SaveError, SaveFault, SavedAgent};
+pub use crowd::{Suggestion, WhyNot};
 pub use decide::{Arguments, Command, Outcome, StopReason};
 pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
 pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};

@@ -21,7 +21,11 @@ impl Curve {
 
 impl<'a> Compiler<'a> {
     pub(super) fn compile_curves(&mut self) {
-        (0..self.entries("curves").len() as u32).for_each(|index| _ = self.curve_at(index));
+        for (index, entry) in self.entries("curves").iter().enumerate() {
+            if let Some(Curve { op, parameters }) = self.curve_at(index as u32) {
+                self.project.curves.push(entry.name, (op, parameters));
+            }
+        }
     }
 
     pub(super) fn named_curve(&mut self, name: &Name) -> Option<Curve> {

@@ -1,12 +1,13 @@
 //! The ways to load a project.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compiler::Compiler;
 use super::presets::PRESETS;
 use super::sections::Sections;
+use super::tuning::Overlay;
 use crate::definitions::Definitions;
 use crate::source::{Diagnostics, Fault, Limits, Sources};
 use crate::syntax::{Disk, Files, Memory, read_project};
@@ -27,6 +28,7 @@ use crate::syntax::{Disk, Files, Memory, read_project};
 pub struct Loader {
     limits: Limits,
     memory: Option<Memory>,
+    edits: Vec<(PathBuf, String)>,
 }
 
 impl Loader {
@@ -49,9 +51,17 @@ impl Loader {
         self
     }
 
+    /// Reads this text in place of a file's own, for an editor's unsaved changes. Other files are read as usual.
+    #[must_use]
+    pub fn edited(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        self.edits.push((path.into(), text.into()));
+        self
+    }
+
     /// Loads one `.ron` file, or a folder with every `.ron` file below it. The error holds every fault found.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Definitions, Diagnostics> {
         let files: &dyn Files = self.memory.as_ref().map_or(&Disk, |memory| memory);
+        let files = &Overlay { files, edits: &self.edits };
         let (mut sources, mut faults) = (Sources::default(), Vec::new());
         let project_files = read_project(path.as_ref(), files, PRESETS, &self.limits, &mut sources, &mut faults);
         let sections = Sections::merge(&project_files, &mut faults);

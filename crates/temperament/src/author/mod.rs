@@ -25,11 +25,13 @@ mod slots;
 mod social;
 mod tactics;
 mod tree;
+mod tuning;
 mod typing;
 #[cfg(feature = "watch")]
 mod watcher;
 mod writes;
 
 pub use loader::Loader;
+pub use tuning::{Rewrite, Tunable};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

@@ -39,6 +39,7 @@ pub use explain::{
     Term, Verdict,
 };
 pub use inner::{DriftCause, DriftReport, FeelingReport, MindReport};
+pub use explain::{Suggestion, WhyNot};
 pub use planner::{PlanOutcome, PlannedStep, Planner};
 pub(crate) use record::Call;
 pub use record::Recording;

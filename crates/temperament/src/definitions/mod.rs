@@ -113,6 +113,11 @@ impl Definitions {
         self.project.scenarios.names()
     }
 
+    /// The name of every entry of `curves`.
+    pub fn curves(&self) -> impl Iterator<Item = &str> {
+        self.project.curves.names()
+    }
+
     /// A map as it was authored.
     pub fn grid(&self, map: MapId) -> Result<&Grid, Error> {
         Ok(&self.project.maps[map.index_in(&self.project)?].grid)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{CellQuery, Character, Goal, Input, Key, Layout, Scenario, Scope};
 use crate::decide::{Action, Parameter, Tactic, Write};
-use crate::formula::{Expr, Formula, Slot, ValueExpr, Watch};
+use crate::formula::{Expr, Formula, Op, Slot, ValueExpr, Watch};
 use crate::grid::{Cell, Grid};
 use crate::source::{Diagnostics, Sources};
 use crate::value::Table;
@@ -94,6 +94,8 @@ pub(crate) struct Project {
     pub emotions: Vec<Emotion>,
     pub inner: super::InnerLife,
     pub events: Table<Event>,
+    /// Formulas have these built in. They are kept for tools that draw them.
+    pub curves: Table<(Op, Vec<Formula>)>,
     pub actions: Table<Action>,
     pub tactics: Table<Tactic>,
     pub goals: Table<Goal>,

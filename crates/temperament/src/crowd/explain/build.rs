@@ -2,6 +2,7 @@
 
 use super::{ConditionReport, Explanation, PlanReport, Reading, StepReport, Term};
 use crate::crowd::Crowd;
+use crate::crowd::block::Seat;
 use crate::crowd::reader::{Reader, View};
 use crate::crowd::search::{Topic, Verdict};
 use crate::decide::{Brain, Kind, Mark, NodeIndex, PlanNode};
@@ -22,12 +23,16 @@ pub(super) struct Inquiry<'a> {
 }
 
 impl Crowd {
+    pub(super) fn inquiry(&self, seat: Seat) -> Inquiry<'_> {
+        let (project, view, block) = (&*self.definitions.project, self.view_at(seat), &self.blocks[seat.block()]);
+        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        Inquiry { crowd: self, view, brain: &view.character().program.brain, marks, slots, target: None }
+    }
+
     /// Says why an agent does what it does, as things stand now. It allocates, so it is for tools and debugging.
     pub fn explain(&self, agent: AgentId) -> Result<Explanation, Error> {
-        let (project, seat) = (&*self.definitions.project, self.seat(agent)?);
-        let (view, block) = (self.view_at(seat), &self.blocks[seat.block()]);
-        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
-        let inquiry = Inquiry { crowd: self, view, brain: &view.character().program.brain, marks, slots, target: None };
+        let inquiry = self.inquiry(self.seat(agent)?);
+        let (project, marks) = (inquiry.view.project, inquiry.marks);
         let readings = |wanted: fn(KeyKind) -> bool| {
             project.keys.iter().filter(|(.., key)| wanted(key.kind)).map(|(key, ..)| inquiry.reading(key)).collect()
         };

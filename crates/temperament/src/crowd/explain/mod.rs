@@ -1,11 +1,16 @@
 //! Why an agent does what it does. Nothing is recorded for this: it is worked out when asked.
 
 mod build;
+mod contest;
+mod curves;
 mod display;
+mod lever;
 mod report;
 mod tactics;
+mod why_not;
 
 pub use report::{
     ChoiceReport, ConditionReport, ConsiderationReport, Explanation, PlanReport, Reading, StepReport, TacticReport,
     Term, Verdict,
 };
+pub use why_not::{Suggestion, WhyNot};

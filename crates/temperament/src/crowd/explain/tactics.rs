@@ -1,10 +1,11 @@
 //! Taking a `Choose`'s scores apart.
 
 use super::build::Inquiry;
+use super::curves::sample;
 use super::{ChoiceReport, ConsiderationReport, TacticReport, Verdict};
 use crate::decide::{Blocker, Choice, Choose, ChooseSlot, Consideration, NodeIndex, Use};
 use crate::definitions::Project;
-use crate::formula::{Formula, ValueExpr};
+use crate::formula::ValueExpr;
 use crate::value::{EntityId, Value};
 
 /// The number of points at which a curve is given.
@@ -28,10 +29,7 @@ impl Inquiry<'_> {
             };
             tactics.extend(targets.into_iter().map(report));
         }
-        let mut momentum = self.number(&choose.momentum);
-        if let Some(among) = &choose.among {
-            momentum = momentum.max(1.0 / self.number(among).clamp(1e-6, 1.0));
-        }
+        let momentum = self.momentum(choose);
         let first_slot = self.brain.nodes[node].slot as usize;
         let is_committed =
             choose.timed && self.view.world.now < self.slots[first_slot + ChooseSlot::CommittedUntil as usize];
@@ -48,13 +46,23 @@ impl Inquiry<'_> {
         ChoiceReport { node: Project::written_node(self.brain, node), momentum, tactics }
     }
 
+    pub(super) fn momentum(&self, choose: &Choose) -> f32 {
+        let least = choose.among.as_ref().map(|among| 1.0 / self.number(among).clamp(1e-6, 1.0));
+        self.number(&choose.momentum).max(least.unwrap_or(f32::MIN))
+    }
+
+    pub(super) fn score(&self, tactic: u32) -> f32 {
+        let tactic = &self.view.project.tactics[tactic];
+        self.read([&tactic.score], |reader| match reader.raw(&tactic.score.formula) {
+            score if score.is_finite() => score,
+            _ => tactic.score_by_parts(|part| reader.number(part)),
+        })
+    }
+
     fn tactic(&self, choose: &Choose, choice: &Choice, target: Option<EntityId>, running: Option<Use>) -> TacticReport {
         let project = self.view.project;
         let tactic = &project.tactics[choice.tactic];
-        let score = self.read([&tactic.score], |reader| match reader.raw(&tactic.score.formula) {
-            score if score.is_finite() => score,
-            _ => tactic.score_by_parts(|part| reader.number(part)),
-        });
+        let score = self.score(choice.tactic);
         let mut report = TacticReport {
             name: project.tactics.name(choice.tactic).to_string(),
             target,
@@ -65,7 +73,7 @@ impl Inquiry<'_> {
             considerations: tactic
                 .considerations
                 .iter()
-                .map(|consideration| self.consideration(consideration))
+                .map(|consideration| self.consideration(consideration, CURVE_POINTS))
                 .collect(),
             threshold: self.term(&tactic.threshold),
             when: tactic.when.as_ref().map(|when| self.term(when)),
@@ -95,7 +103,7 @@ impl Inquiry<'_> {
         report
     }
 
-    fn guard(&self, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
+    pub(super) fn guard(&self, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
         let (project, ledger) = (self.view.project, self.view.extras().map(|extras| &extras.ledger));
         let tactic = &project.tactics[used.what];
         let cooling = tactic.cooldown.as_ref().map_or(0, |cooldown| self.cooling_until(cooldown));
@@ -124,22 +132,9 @@ impl Inquiry<'_> {
         })
     }
 
-    fn consideration(&self, consideration: &Consideration) -> ConsiderationReport {
-        let curve = self.read([&consideration.output], |reader| {
-            let curve = consideration.curve.as_ref().map(|(op, parameters)| {
-                (*op, parameters.iter().map(|parameter| Formula::constant(reader.raw(parameter))).collect::<Vec<_>>())
-            });
-            let at = |x: f32| match &curve {
-                Some((op, parameters)) => {
-                    Formula::constant(x).apply(*op, &parameters.iter().collect::<Vec<_>>()).evaluate(|_| 0.0)
-                }
-                None => x,
-            };
-            (0..CURVE_POINTS)
-                .map(|point| at(point as f32 / (CURVE_POINTS - 1) as f32))
-                .map(|y| if y.is_finite() { y } else { 0.0 })
-                .collect()
-        });
+    pub(super) fn consideration(&self, consideration: &Consideration, points: usize) -> ConsiderationReport {
+        let shape = consideration.curve.as_ref().map(|(op, parameters)| (*op, &parameters[..]));
+        let curve = self.read([&consideration.output], |reader| sample(reader, shape, points));
         ConsiderationReport {
             input: self.term(&consideration.input),
             output: self.number(&consideration.output),
