@@ -13,7 +13,9 @@ fn project(brain: &str) -> Definitions {
         blackboard: {"armed": Bool(false), "ammo": Number(0), "clues": Number(0), "foes": Entities},
         world_blackboard: {"hour": Number(12)},
         fields: {"health": Number(1)},
-        actions: {"act": ()},
+        states: {"panicking": (when: "fear > 0.7"), "calm": ()},
+        goals: {"rich": "clues > 5"},
+        actions: {"act": (), "dig": (needs: "armed", effects: {"clues": 9})},
         tactics: {
             "fight": (weight: "0.1 + bravery", consider: [(input: "1 - fear", curve: Power(exponent: 2))], node: Do("act")),
             "hide": (weight: "caution", exit: "fear > 0.9", node: Do("act")),
@@ -24,6 +26,9 @@ fn project(brain: &str) -> Definitions {
             "finish": (targets: "foes", weight: "1 - target.health", node: Do("act")),
             "search": (rank: 3, again_after: ["clues"], node: Do("act")),
             "stumble": (rank: 3, node: Check(false)),
+            "draw": (rank: 3, node: Sequence([Check("humour > 0"), Check("armed"), Do("act")])),
+            "scream": (rank: 3, when: "panicking", node: Do("act")),
+            "rob": (rank: 3, when: "humour > 0.9", node: Plan("rich")),
             "brawl": (weight: "humour", node: Choose(tactics: ["fight"])),
         },
         characters: {"recruit": (brain: BRAIN)},
@@ -43,26 +48,26 @@ fn thinking(definitions: &Definitions, values: &[(&str, f32)]) -> (Crowd, AgentI
     (crowd, agent)
 }
 
-fn ask(crowd: &mut Crowd, agent: AgentId, tactic: &str) -> WhyNot {
+fn ask(crowd: &Crowd, agent: AgentId, tactic: &str) -> WhyNot {
     crowd.why_not(agent, crowd.definitions().tactic(tactic).unwrap()).unwrap()
 }
 
 fn suggested(brain: &str, tactic: &str) -> Vec<String> {
-    let (mut crowd, agent) = thinking(&project(brain), &[]);
-    ask(&mut crowd, agent, tactic).suggestions.into_iter().map(|suggestion| suggestion.text).collect()
+    let (crowd, agent) = thinking(&project(brain), &[]);
+    ask(&crowd, agent, tactic).suggestions.into_iter().map(|suggestion| suggestion.text).collect()
 }
 
 #[test]
 fn a_threshold_gives_the_first_value_past_it() {
-    let (mut crowd, agent) = thinking(&project(r#"Choose(tactics: ["hide", "flee"])"#), &[("fear", 0.5505)]);
+    let (crowd, agent) = thinking(&project(r#"Choose(tactics: ["hide", "flee"])"#), &[("fear", 0.5505)]);
     let before = crowd.explain(agent).unwrap();
     assert_eq!(
-        ask(&mut crowd, agent, "flee").to_string(),
+        ask(&crowd, agent, "flee").to_string(),
         "why not flee? not above its threshold of 0.58\n  it wins with `fear` at 0.581 instead of 0.55\n  \
          it wins with `bravery` at 0.126 instead of 0.2"
     );
     assert_eq!(crowd.explain(agent).unwrap(), before);
-    assert!(ask(&mut crowd, agent, "hide").is_running);
+    assert!(ask(&crowd, agent, "hide").is_running);
 }
 
 #[test]
@@ -73,11 +78,11 @@ fn inputs_of_every_scope_are_tried() {
     assert_eq!(suggested(brain, "shoot"), [""; 0], "it needs two changes");
 
     let (mut crowd, agent) = thinking(&project(brain), &[("ammo", 1.0), ("bravery", 0.5)]);
-    assert_eq!(ask(&mut crowd, agent, "shoot").suggestions[0].to, Value::Bool(true));
+    assert_eq!(ask(&crowd, agent, "shoot").suggestions[0].to, Value::Bool(true));
     crowd.add_entity(EntityId(7), "ogre").unwrap();
     set(&mut crowd, agent, "foes", &[EntityId(7)][..]);
     crowd.think();
-    assert_eq!(ask(&mut crowd, agent, "finish").suggestions[0].text, "`ogre.health` at 0.499 instead of 1");
+    assert_eq!(ask(&crowd, agent, "finish").suggestions[0].text, "`ogre.health` at 0.499 instead of 1");
 }
 
 #[test]
@@ -88,11 +93,11 @@ fn the_way_to_a_nested_choice_must_open_too() {
         r#"ReactiveFallback([When(test: "humour < 0.75", node: Do("act")), Choose(tactics: ["fight"])])"#;
     assert_eq!(suggested(after_branch, "fight"), ["`humour` at 0.75 instead of 0.5"]);
 
-    let (mut crowd, agent) = thinking(&project(r#"Choose(tactics: ["hide", "brawl"], momentum: 1)"#), &[]);
-    let answer = ask(&mut crowd, agent, "fight");
+    let (crowd, agent) = thinking(&project(r#"Choose(tactics: ["hide", "brawl"], momentum: 1)"#), &[]);
+    let answer = ask(&crowd, agent, "fight");
     assert_eq!(answer.reason, "it is inside brawl, which loses: hide scores at least as much");
     assert!(answer.suggestions.iter().any(|suggestion| suggestion.text == "`humour` at 0.801 instead of 0.5"));
-    assert_eq!(ask(&mut crowd, agent, "flee").reason, "no `Choose` in this character's brain lists it");
+    assert_eq!(ask(&crowd, agent, "flee").reason, "no `Choose` in this character's brain lists it");
 }
 
 #[test]
@@ -103,12 +108,25 @@ fn a_rival_that_cannot_start_is_no_obstacle() {
 }
 
 #[test]
+fn states_and_a_tactics_own_checks_are_followed() {
+    let brain = r#"Choose(tactics: ["hide", "draw", "scream"])"#;
+    assert_eq!(suggested(brain, "scream"), ["`fear` at 0.701 instead of 0"]);
+    assert_eq!(suggested(brain, "draw"), ["`armed` at true instead of false"]);
+}
+
+#[test]
+fn a_change_that_wins_only_on_paper_is_not_suggested() {
+    // More humour would open the tactic, but no plan reaches its goal.
+    assert_eq!(suggested(r#"Choose(tactics: ["hide", "rob"])"#, "rob"), [""; 0]);
+}
+
+#[test]
 fn again_after_asks_for_a_change_in_what_it_watches() {
     let (mut crowd, agent) = thinking(&project(r#"Choose(tactics: ["search", "hide"])"#), &[]);
     let ticket = crowd.running_actions(agent).unwrap().next().unwrap().ticket;
     crowd.finish(ticket, Outcome::Success);
     (0..2).for_each(|_| crowd.tick(Duration::from_secs(1)));
-    let answer = ask(&mut crowd, agent, "search");
+    let answer = ask(&crowd, agent, "search");
     assert_eq!(answer.reason, "blocked by `again_after` until clues changes");
     assert_eq!(answer.suggestions.iter().map(|suggestion| &suggestion.name).collect::<Vec<_>>(), ["clues"]);
 }
@@ -128,8 +146,8 @@ proptest! {
             (0..2).for_each(|_| crowd.think());
             crowd.running_tactics(agent).unwrap().any(|(running, _)| definitions.tactic_name(running) == Some(tactic))
         };
-        let (mut crowd, agent) = thinking(&definitions, &start);
-        let answer = ask(&mut crowd, agent, tactic);
+        let (crowd, agent) = thinking(&definitions, &start);
+        let answer = ask(&crowd, agent, tactic);
         for (name, from) in start.into_iter().filter(|_| !answer.is_running) {
             let to = answer.suggestions.iter().find(|one| one.name == name).and_then(|one| one.to.as_number());
             prop_assert!(to.is_none_or(|to| wins(name, to)), "{answer}");

@@ -1,7 +1,9 @@
 //! Running a recording again.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::{Happening, What};
 use crate::author::Loader;
 use crate::crowd::{Call, Crowd, Recording, SaveError};
 use crate::decide::Command;
@@ -44,7 +46,8 @@ pub struct Divergence {
 #[derive(Debug)]
 pub struct Replay {
     crowd: Crowd,
-    calls: std::vec::IntoIter<Call>,
+    calls: Arc<[Call]>,
+    calls_made: usize,
     /// The definitions of each recorded reload. Empty if the replay runs under definitions of its own.
     reloads: std::vec::IntoIter<Definitions>,
     ticks_done: usize,
@@ -82,13 +85,14 @@ impl Replay {
     /// A replay under other definitions, to find the first tick that a change makes different.
     pub fn with_definitions(recording: Recording, definitions: Definitions) -> Result<Self, SaveError> {
         let (crowd, _) = Crowd::load(definitions, &recording.0.start)?;
-        Ok(Self { crowd, calls: recording.0.calls.into_iter(), reloads: Default::default(), ticks_done: 0 })
+        Ok(Self { crowd, calls: recording.0.calls.into(), calls_made: 0, reloads: Default::default(), ticks_done: 0 })
     }
 
     /// Makes the calls up to and including the next think, and adds the commands that they give to `commands`.
     /// False once there are no more thinks. After a divergence the replay can still go on.
     pub fn tick(&mut self, commands: &mut Vec<Command>) -> Result<bool, Divergence> {
-        for call in self.calls.by_ref() {
+        while let Some(call) = self.calls.get(self.calls_made) {
+            self.calls_made += 1;
             self.crowd.take_commands(commands);
             let first = commands.len();
             // What was refused in the recorded run is refused here too.
@@ -98,11 +102,11 @@ impl Replay {
                 Call::Reload(_) => _ = self.reloads.next().map(|definitions| self.crowd.reload(definitions)),
                 Call::Think(recorded) => {
                     self.ticks_done += 1;
-                    if recorded != commands[first..] {
+                    if *recorded != commands[first..] {
                         return Err(Divergence {
                             tick: self.ticks_done - 1,
                             time: self.crowd.now(),
-                            recorded,
+                            recorded: recorded.clone(),
                             replayed: commands[first..].to_vec(),
                         });
                     }
@@ -115,9 +119,30 @@ impl Replay {
         Ok(false)
     }
 
+    /// Like [`tick`](Self::tick), for tools: it adds the tick's events and reloads, and then its commands.
+    pub fn tell(&mut self, happenings: &mut Vec<Happening>) -> Result<bool, Divergence> {
+        let (first, mut commands) = (self.calls_made, Vec::new());
+        let result = self.tick(&mut commands);
+        let told = self.calls[first..self.calls_made].iter().filter_map(|call| match *call {
+            Call::Notify(agent, event, source, _) => Some((Some(agent), What::Event { event, source })),
+            Call::Reload(_) => Some((None, What::Step { text: "the project was reloaded".to_owned() })),
+            _ => None,
+        });
+        let given = commands.into_iter().map(|command| (Some(command.agent()), What::Command(command)));
+        happenings.extend(told.chain(given).map(|(agent, what)| Happening { time: self.crowd.now(), agent, what }));
+        result
+    }
+
+    /// A second replay that carries on from here. The two share the recording.
+    pub fn fork(&self) -> Self {
+        let copy = Crowd::load(self.crowd.definitions().clone(), &self.crowd.save());
+        let (crowd, _) = copy.expect("a crowd's own save is sound");
+        Self { crowd, calls: self.calls.clone(), reloads: self.reloads.clone(), ..*self }
+    }
+
     /// How many thinks are still to come.
     pub fn ticks_left(&self) -> usize {
-        self.calls.as_slice().iter().filter(|call| matches!(call, Call::Think(_))).count()
+        self.calls[self.calls_made..].iter().filter(|call| matches!(call, Call::Think(_))).count()
     }
 
     /// The crowd as the replay has brought it so far.

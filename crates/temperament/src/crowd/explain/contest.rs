@@ -78,7 +78,22 @@ impl<'a> Contest<'a> {
                 return obstacle;
             }
         }
-        None
+        self.first_closed(tactic).map(Obstacle::Closed)
+    }
+
+    /// The `Check` or `When` that would make a branch fail before it has done anything.
+    fn first_closed(self, node: NodeIndex) -> Option<NodeIndex> {
+        let brain = self.inquiry.brain;
+        match &brain.nodes[node].kind {
+            _ if self.is_closed(node) => Some(node),
+            Kind::Tactic(_) | Kind::Pass | Kind::When(_) => self.first_closed(node + 1),
+            Kind::Sequence | Kind::ReactiveSequence | Kind::SequenceWithMemory => {
+                let passes =
+                    |child: NodeIndex| matches!(brain.nodes[child].kind, Kind::Check(_)) && !self.is_closed(child);
+                self.first_closed(brain.children(node).find(|&child| !passes(child))?)
+            }
+            _ => None,
+        }
     }
 
     fn holds(self, test: &Expr) -> bool {

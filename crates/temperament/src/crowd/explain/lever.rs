@@ -2,8 +2,8 @@
 
 use crate::crowd::Crowd;
 use crate::crowd::block::Seat;
-use crate::definitions::{Key, KeyKind, Scope};
-use crate::value::{EntityId, ValueType};
+use crate::definitions::{Error, Key, KeyKind, Scope};
+use crate::value::{AgentId, EntityId, FieldId, KeyId, Value, ValueType};
 
 /// Answers are whole thousandths, so that they can be typed in as they are shown.
 const GRAIN: f64 = 1000.0;
@@ -49,13 +49,30 @@ impl Lever<'_> {
         }
     }
 
-    /// Changes the stored number and nothing else. Gives what was there.
-    pub(super) fn pull(self, crowd: &mut Crowd, seat: Seat, to: f32) -> Vec<f32> {
-        self.cells(crowd, seat).into_iter().map(|cell| std::mem::replace(cell, to)).collect()
+    /// Looks at the crowd with this number changed and the agent's state following it, and puts both back.
+    pub(super) fn trying(self, crowd: &mut Crowd, seat: Seat, to: f32, look: impl FnOnce(&Crowd) -> bool) -> bool {
+        let own: Vec<f32> = crowd.blocks[seat.block()].minds.columns.iter().map(|lanes| lanes[seat.lane()]).collect();
+        let before: Vec<f32> = self.cells(crowd, seat).into_iter().map(|cell| std::mem::replace(cell, to)).collect();
+        crowd.editor_at(seat).review_state();
+        let seen = look(crowd);
+        self.cells(crowd, seat).into_iter().zip(before).for_each(|(cell, before)| *cell = before);
+        let columns = crowd.blocks[seat.block()].minds.columns.iter_mut();
+        columns.zip(own).for_each(|(lanes, before)| lanes[seat.lane()] = before);
+        seen
     }
 
-    pub(super) fn put_back(self, crowd: &mut Crowd, seat: Seat, before: &[f32]) {
-        self.cells(crowd, seat).into_iter().zip(before).for_each(|(cell, before)| *cell = *before);
+    /// Makes the change as a game would. The field of an agent follows that agent's own key.
+    pub(super) fn set(self, crowd: &mut Crowd, agent: AgentId, to: f32) -> Result<(), Error> {
+        let (key, value) = (KeyId::named(self.name), self.typed(to));
+        let Some(entity) = self.entity else { return crowd.set(agent, key, value) };
+        match crowd.agent_of(entity).filter(|_| crowd.definitions.key(self.name).is_ok()) {
+            Some(owner) => crowd.set(owner, key, value),
+            None => crowd.set_field(entity, FieldId::named(self.name), value),
+        }
+    }
+
+    pub(super) fn typed(self, number: f32) -> Value {
+        if self.key.value_type == ValueType::Bool { (number != 0.0).into() } else { number.into() }
     }
 
     fn range(self) -> Option<(f32, f32)> {

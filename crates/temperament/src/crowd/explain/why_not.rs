@@ -7,11 +7,13 @@ use serde::Serialize;
 use super::build::Inquiry;
 use super::contest::{Contest, Entry, Obstacle};
 use super::lever::Lever;
-use crate::crowd::Crowd;
-use crate::crowd::block::Seat;
-use crate::decide::{Kind, NodeIndex};
+use crate::crowd::{Crowd, Settings};
+use crate::decide::{Command, Kind, NodeIndex};
 use crate::definitions::{Error, Lookup, Project};
 use crate::value::{AgentId, EntityId, TacticId, Value, ValueType};
+
+/// A tactic that ends takes a think to do so, and so may each `Choose` above it.
+const THINKS: usize = 3;
 
 /// Why a tactic does not run, and what would make it. Printing it gives a text for people.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,7 +59,6 @@ impl fmt::Display for WhyNot {
 
 /// A tactic in one agent's brain.
 struct Question {
-    seat: Seat,
     /// Wherever a `Choose` lists it.
     nodes: Vec<NodeIndex>,
     stalled: Vec<Entry>,
@@ -65,7 +66,8 @@ struct Question {
 
 impl Crowd {
     /// For a tactic that does not run, finds the smallest change to each single trait, emotion, blackboard key or
-    /// field of a target that would make it win as things stand now. It allocates, so it is for tools and debugging.
+    /// field of a target that would make it win as things stand now. Each is tried on a copy of the crowd, so this
+    /// is for tools and debugging.
     ///
     /// ```
     /// use temperament::{Crowd, Definitions, Value};
@@ -84,42 +86,60 @@ impl Crowd {
     /// assert_eq!((smallest.name.as_str(), &smallest.to), ("bravery", &Value::Number(0.626)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn why_not(&mut self, agent: AgentId, tactic: TacticId) -> Result<WhyNot, Error> {
-        let definitions = self.definitions.clone();
-        let (project, seat) = (&*definitions.project, self.seat(agent)?);
+    pub fn why_not(&self, agent: AgentId, tactic: TacticId) -> Result<WhyNot, Error> {
+        let (project, seat) = (&*self.definitions.project, self.seat(agent)?);
         let index = tactic.index_in(project)?;
         let name = project.tactics.name(index).to_string();
         let mut answer = WhyNot { tactic: name, is_running: false, reason: String::new(), suggestions: Vec::new() };
-        let question = Question::new(self.inquiry(seat), seat, index);
         if self.running_tactics(agent)?.any(|(running, _)| running == tactic) {
             return Ok(WhyNot { is_running: true, reason: "it is running".to_owned(), ..answer });
         }
         if self.is_suspended(agent)? {
             return Ok(WhyNot { reason: "the agent is suspended".to_owned(), ..answer });
         }
-        answer.reason = question.reason(self);
-        if question.wins(self) {
+        let question = Question::new(self.inquiry(seat), index);
+        answer.reason = question.reason(self.inquiry(seat));
+        if question.wins(self.inquiry(seat)) {
             return Ok(answer);
         }
+        // The search compares scores, which is quick. What it finds is then proved by thinking, on a fresh copy.
+        let save = self.save();
+        let copy = || Self::load(self.definitions.clone(), &save).expect("a crowd's own save is sound").0;
+        let mut scratch = copy();
+        let scratch_seat = scratch.seat(agent)?;
         for lever in levers(project, self.inquiry(seat)) {
-            let from = lever.value(self, seat);
-            let nearest = lever.nearest(from, |value| {
-                let before = lever.pull(self, seat, value);
-                let wins = question.wins(self);
-                lever.put_back(self, seat, &before);
-                wins
-            });
-            answer.suggestions.extend(nearest.first().map(|&to| self.suggestion(lever, from, to)));
+            let from = lever.value(&mut scratch, scratch_seat);
+            let wins =
+                |to| lever.trying(&mut scratch, scratch_seat, to, |crowd| question.wins(crowd.inquiry(scratch_seat)));
+            let proved = |&to: &f32| copy().starts_after(lever, to, agent, tactic) == Ok(true);
+            answer
+                .suggestions
+                .extend(lever.nearest(from, wins).into_iter().find(proved).map(|to| self.suggestion(lever, from, to)));
         }
         answer.suggestions.sort_by(|a, b| a.size.total_cmp(&b.size));
         Ok(answer)
     }
 
+    fn starts_after(mut self, lever: Lever, to: f32, agent: AgentId, wanted: TacticId) -> Result<bool, Error> {
+        let (seat, unlimited) = (self.seat(agent)?, u64::MAX);
+        self.configure(Settings {
+            thinks_per_tick: unlimited,
+            expansions_per_tick: unlimited,
+            expansions_per_agent: unlimited,
+            ..self.settings
+        });
+        lever.set(&mut self, agent, to)?;
+        self.commands.clear();
+        Ok((0..THINKS).any(|_| {
+            self.blocks[seat.block()].attend(seat.lane());
+            self.think();
+            let mut own = self.commands.iter().filter(|command| command.agent() == agent);
+            own.any(|command| matches!(command, Command::Tactic { tactic, .. } if *tactic == wanted))
+        }))
+    }
+
     fn suggestion(&self, lever: Lever, from: f32, to: f32) -> Suggestion {
-        let size = lever.size(from, to);
-        let is_condition = lever.key.value_type == ValueType::Bool;
-        let [from, to] =
-            [from, to].map(|number| if is_condition { (number != 0.0).into() } else { Value::from(number) });
+        let (size, from, to) = (lever.size(from, to), lever.typed(from), lever.typed(to));
         let owner = lever.entity.map_or(String::new(), |entity| format!("{}.", self.world.describe(entity)));
         let text = format!("`{owner}{}` at {to} instead of {from}", lever.name);
         Suggestion { name: lever.name.to_owned(), entity: lever.entity, from, to, size, text }
@@ -147,7 +167,7 @@ fn levers<'p>(project: &'p Project, inquiry: Inquiry) -> Vec<Lever<'p>> {
 }
 
 impl Question {
-    fn new(inquiry: Inquiry, seat: Seat, tactic: u32) -> Self {
+    fn new(inquiry: Inquiry, tactic: u32) -> Self {
         let (brain, mut nodes, mut stalled) = (inquiry.brain, Vec::new(), Vec::new());
         for (node, kind) in brain.nodes.iter().map(|node| &node.kind).enumerate() {
             let Kind::Choose(choose) = kind else { continue };
@@ -166,19 +186,15 @@ impl Question {
                 stalled.push(winner);
             }
         }
-        Self { seat, nodes, stalled }
+        Self { nodes, stalled }
     }
 
-    fn contest<'a>(&'a self, crowd: &'a Crowd) -> Contest<'a> {
-        Contest { inquiry: crowd.inquiry(self.seat), stalled: &self.stalled }
+    fn wins(&self, inquiry: Inquiry) -> bool {
+        self.nodes.iter().any(|&node| Contest { inquiry, stalled: &self.stalled }.obstacle(node).is_none())
     }
 
-    fn wins(&self, crowd: &Crowd) -> bool {
-        self.nodes.iter().any(|&node| self.contest(crowd).obstacle(node).is_none())
-    }
-
-    fn reason(&self, crowd: &Crowd) -> String {
-        let contest = self.contest(crowd);
+    fn reason(&self, inquiry: Inquiry) -> String {
+        let contest = Contest { inquiry, stalled: &self.stalled };
         let Inquiry { brain, view, marks, .. } = contest.inquiry;
         let listed_by_running = |node: &&NodeIndex| brain.info[**node].parent.is_some_and(|up| marks[up].is_running());
         let Some(&own) = self.nodes.iter().find(listed_by_running).or(self.nodes.first()) else {
@@ -187,7 +203,9 @@ impl Question {
         let label = |node| view.project.label(brain, node);
         match contest.obstacle(own) {
             None => "it has the score, so its node fails or ends at once, or its turn has not come".to_owned(),
-            Some(Obstacle::Closed(node)) => format!("`{}` keeps its branch out", label(node)),
+            Some(Obstacle::Closed(node)) => {
+                format!("the `{}` on `{}` keeps it out", brain.info[node].kind, label(node))
+            }
             Some(Obstacle::Busy(node)) => {
                 let place = view.project.sources.locate(brain.info[node].span);
                 format!("the `{}` at {place} runs instead", brain.info[node].kind)
