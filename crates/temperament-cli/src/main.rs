@@ -1,5 +1,6 @@
 //! The `temperament` command line.
 
+mod chart;
 mod commands;
 mod console;
 mod failure;
@@ -10,6 +11,7 @@ mod map_view;
 mod narrator;
 mod project;
 mod subject;
+mod variation;
 mod words;
 
 use std::process::ExitCode;

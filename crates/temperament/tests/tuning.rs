@@ -1,6 +1,6 @@
 //! Retuning changes the numbers that were asked for, and nothing else in the text.
 
-use temperament::{Crowd, Definitions, Loader, Tunable, Value};
+use temperament::{Crowd, Definitions, Loader, Planner, Tunable, Value};
 
 const PROJECT: &str = r#"(
     include: ["std/plutchik"],
@@ -101,11 +101,11 @@ fn an_edited_text_stands_in_for_its_file() {
 }
 
 #[test]
-fn named_curves_are_sampled_for_the_agent() {
-    let mut crowd = Crowd::new(Definitions::from_text(PROJECT).unwrap(), 0);
-    let thief = crowd.spawn("thief").unwrap();
-    assert_eq!(crowd.sample_curve(thief, "ramp", 3).unwrap(), [0.0, 0.25, 0.5]);
+fn named_curves_are_sampled_for_the_character() {
+    let definitions = Definitions::from_text(PROJECT).unwrap();
+    let thief = Planner::new(&definitions, definitions.character("thief").ok()).unwrap();
+    assert_eq!(thief.sample_curve("ramp", 3).unwrap(), [0.0, 0.25, 0.5]);
     // The thief's greed of 0.9 puts the middle at 0.34.
-    assert!((crowd.sample_curve(thief, "urgent", 101).unwrap()[34] - 0.5).abs() < 1e-4);
-    assert!(crowd.sample_curve(thief, "urgnt", 3).unwrap_err().to_string().contains("did you mean `urgent`"));
+    assert!((thief.sample_curve("urgent", 101).unwrap()[34] - 0.5).abs() < 1e-4);
+    assert!(thief.sample_curve("urgnt", 3).unwrap_err().to_string().contains("did you mean `urgent`"));
 }

@@ -4,12 +4,16 @@ mod bench;
 mod check;
 mod completions;
 mod demo;
+mod explain;
 mod graph;
+mod inspect;
 mod new;
 mod plan;
+mod plot;
 mod replay;
 mod route;
 mod run;
+mod sweep;
 mod test;
 
 use crate::console::Console;
@@ -28,6 +32,14 @@ pub enum Command {
     Run(run::Arguments),
     /// Run every scenario, and report the expectations that fail
     Test(test::Arguments),
+    /// Show a project or a recording in a browser, and tune it with sliders
+    Inspect(inspect::Arguments),
+    /// Say why an agent does what it does at one moment, and what would change its mind
+    Explain(explain::Arguments),
+    /// Draw response curves across the values of a trait, as SVG
+    Plot(plot::Arguments),
+    /// Run a scenario over ranges of traits and seeds
+    Sweep(sweep::Arguments),
     /// Find the cheapest plan for a goal
     Plan(plan::Arguments),
     /// Find the cheapest route across a map
@@ -51,6 +63,10 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments, console),
             Self::Run(arguments) => run::run(&arguments, console),
             Self::Test(arguments) => test::run(&arguments, console),
+            Self::Inspect(arguments) => inspect::run(&arguments, console),
+            Self::Explain(arguments) => explain::run(&arguments, console),
+            Self::Plot(arguments) => plot::run(&arguments, console),
+            Self::Sweep(arguments) => sweep::run(&arguments, console),
             Self::Plan(arguments) => plan::run(&arguments, console),
             Self::Route(arguments) => route::run(&arguments, console),
             Self::Graph(arguments) => graph::run(&arguments, console),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use temperament::{Crowd, Definitions, Happening, Playback, Save};
+use temperament_inspector::Report;
 
 use super::test::Tally;
 use crate::console::{Console, FAINT, Line, STRONG};
@@ -44,6 +45,9 @@ pub struct Arguments {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Also write the run as one self-contained page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
 }
 
 /// The `--threads` option.
@@ -77,6 +81,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
         playback.crowd_mut().start_recording();
     }
     let mut live = arguments.watch.then(|| Live::new(&arguments.path, &playback));
+    if let Some(file) = &arguments.report {
+        let report = Report::of_scenario(&playback)?.until(arguments.until.unwrap_or(Duration::MAX));
+        super::inspect::write_report(report, &arguments.path, file)?;
+    }
 
     let mut narrator = (!arguments.json).then(|| Narrator::new(&playback));
     if !arguments.json {

@@ -38,8 +38,8 @@ pub use explain::{
     ChoiceReport, ConditionReport, ConsiderationReport, Explanation, PlanReport, Reading, StepReport, TacticReport,
     Term, Verdict,
 };
-pub use inner::{DriftCause, DriftReport, FeelingReport, MindReport};
 pub use explain::{Suggestion, WhyNot};
+pub use inner::{DriftCause, DriftReport, FeelingReport, MindReport};
 pub use planner::{PlanOutcome, PlannedStep, Planner};
 pub(crate) use record::Call;
 pub use record::Recording;

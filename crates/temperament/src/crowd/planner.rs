@@ -58,8 +58,8 @@ pub struct PlannedStep {
 /// ```
 #[derive(Debug)]
 pub struct Planner {
-    crowd: Crowd,
-    agent: AgentId,
+    pub(super) crowd: Crowd,
+    pub(super) agent: AgentId,
     workshop: Workshop,
     finding: Finding,
     weight: f32,

@@ -123,10 +123,13 @@ impl Replay {
     pub fn tell(&mut self, happenings: &mut Vec<Happening>) -> Result<bool, Divergence> {
         let (first, mut commands) = (self.calls_made, Vec::new());
         let result = self.tick(&mut commands);
-        let told = self.calls[first..self.calls_made].iter().filter_map(|call| match *call {
-            Call::Notify(agent, event, source, _) => Some((Some(agent), What::Event { event, source })),
-            Call::Reload(_) => Some((None, What::Step { text: "the project was reloaded".to_owned() })),
-            _ => None,
+        let told = self.calls[first..self.calls_made].iter().flat_map(|call| match *call {
+            Call::Notify(agent, event, source, _) => vec![(Some(agent), What::Event { event, source })],
+            Call::Perceive(agent, ref stimuli) => {
+                stimuli.iter().map(|one| (Some(agent), What::Event { event: one.event, source: one.source })).collect()
+            }
+            Call::Reload(_) => vec![(None, What::Step { text: "the project was reloaded".to_owned() })],
+            _ => Vec::new(),
         });
         let given = commands.into_iter().map(|command| (Some(command.agent()), What::Command(command)));
         happenings.extend(told.chain(given).map(|(agent, what)| Happening { time: self.crowd.now(), agent, what }));

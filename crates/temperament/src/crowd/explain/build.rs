@@ -45,7 +45,7 @@ impl Crowd {
             suspended: self.is_suspended(agent)?,
             traits: readings(|kind| matches!(kind, KeyKind::Trait(_))),
             emotions: readings(|kind| matches!(kind, KeyKind::Emotion(_))),
-            mind: self.mind_report(view),
+            mind: self.mind_report(inquiry.view),
             matrix: readings(|kind| kind == KeyKind::Row),
             values: readings(|kind| kind == KeyKind::Value),
             blackboard: readings(|kind| kind == KeyKind::Blackboard),

@@ -1,30 +1,24 @@
-//! Response curves as they are for one agent.
+//! Response curves as they are for one character.
 
 use super::ConsiderationReport;
-use super::build::Inquiry;
-use crate::crowd::Crowd;
+use crate::crowd::Planner;
 use crate::crowd::reader::Reader;
 use crate::definitions::{Error, Lookup};
 use crate::formula::{Formula, Op};
-use crate::value::{AgentId, TacticId};
+use crate::value::TacticId;
 
-impl Crowd {
-    /// An entry of `curves` as it is for this agent, at `points` evenly spaced inputs from 0 to 1.
-    pub fn sample_curve(&self, agent: AgentId, curve: &str, points: usize) -> Result<Vec<f32>, Error> {
-        let curves = &self.definitions.project.curves;
+impl Planner {
+    /// An entry of `curves` as it is for this character, at `points` evenly spaced inputs from 0 to 1.
+    pub fn sample_curve(&self, curve: &str, points: usize) -> Result<Vec<f32>, Error> {
+        let curves = &self.crowd.definitions.project.curves;
         let (op, parameters) =
             &curves[curves.find(curve).ok_or_else(|| Error::unknown("curve", curve, curves.names()))?];
-        Ok(sample(&mut self.view(agent)?.reader(), Some((*op, parameters)), points))
+        Ok(sample(&mut self.crowd.view(self.agent)?.reader(), Some((*op, parameters)), points))
     }
 
-    /// A tactic's considerations as they are for this agent, with each curve at `points` inputs and with no target.
-    pub fn sample_considerations(
-        &self,
-        agent: AgentId,
-        tactic: TacticId,
-        points: usize,
-    ) -> Result<Vec<ConsiderationReport>, Error> {
-        let (project, inquiry): (_, Inquiry) = (&self.definitions.project, self.inquiry(self.seat(agent)?));
+    /// A tactic's considerations as they are for this character with no target, each curve at `points` inputs.
+    pub fn sample_considerations(&self, tactic: TacticId, points: usize) -> Result<Vec<ConsiderationReport>, Error> {
+        let (project, inquiry) = (&self.crowd.definitions.project, self.crowd.inquiry(self.crowd.seat(self.agent)?));
         let considerations = &project.tactics[tactic.index_in(project)?].considerations;
         Ok(considerations.iter().map(|consideration| inquiry.consideration(consideration, points)).collect())
     }

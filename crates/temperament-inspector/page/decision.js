@@ -1,0 +1,174 @@
+// Why an agent does what it does: each tactic's score taken apart, and what kept the losers out.
+
+import { deedColor } from "./colors.js";
+import { block, clamp, hint, html, meter, seconds, short, svg } from "./dom.js";
+import { INSTANT, spansAt } from "./spans.js";
+import { conditionRow, formula, sentence, truth } from "./terms.js";
+import { planView } from "./tree.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Inspector } from "./inspector.js" */
+/** @import { Choice, Consideration, Subject, Tactic, WhyNot } from "./types.js" */
+
+const RECENT_MARKS = 6;
+/** How many tactics of a `Choose` start out unfolded. */
+const UNFOLDED = 3;
+const VERDICTS = new Map([
+  ["no_target", "no target"],
+  ["when", "not now"],
+  ["exit", "done"],
+  ["threshold", "too low"],
+  ["again_after", "again after"],
+  ["cycle", "no progress"],
+]);
+/** With any other verdict, the score does not matter. */
+const IN_THE_RUNNING = ["ready", "outscored", "threshold"];
+const GUARDS = ["never", "before", "cooldown", "again_after", "cycle"];
+
+/** The tactics that were folded or unfolded by hand. @type {Map<string, boolean>} */
+const unfolded = new Map();
+
+/** @param {Subject} subject @param {Inspector} inspector @returns {Child[]} */
+export function decisionView(subject, inspector) {
+  const { run, track, mind } = subject;
+  const tactics = spansAt(run, track.tactics, mind.time).map((span) => run.names[span[2]]);
+  const actions = mind.suspended ? "suspended" : mind.actions.join(", ") || "no action";
+  const isEarlier = inspector.time - mind.time > run.step * 1.5;
+  const past = [...run.marks, ...track.marks].filter(([time]) => time <= mind.time + INSTANT);
+  const recent = past.sort((a, b) => a[0] - b[0]).slice(-RECENT_MARKS);
+  return [
+    html(
+      "div",
+      { class: "doing" },
+      tactics.map((name) => html("span", { class: "deed", "--color": deedColor(name) }, name)),
+      html("span", { class: "actions" }, actions),
+      mind.mind.state && html("span", { class: "badge", title: "state" }, mind.mind.state),
+      html("span", { class: "faint" }, `${isEarlier ? "as last stored, " : ""}at ${seconds(mind.time)}`),
+    ),
+    ...mind.choices.map((choice, depth) =>
+      block(depth === 0 ? "Tactics" : "Further tactics", choiceView(choice, tactics, subject, inspector)),
+    ),
+    block("Conditions", mind.conditions.map(conditionRow)),
+    ...mind.plans.map(planView),
+    mind.running_nodes.length + mind.choices.length === 0 && hint("No node is running."),
+    block(
+      "Lately",
+      recent
+        .reverse()
+        .map(([time, kind, text]) =>
+          html(
+            "div",
+            { class: `mark ${kind}` },
+            html("span", { class: "faint" }, seconds(time)),
+            html("span", {}, text),
+          ),
+        ),
+    ),
+  ];
+}
+
+/** @param {Choice} choice @param {string[]} chosen @param {Subject} subject @param {Inspector} inspector */
+function choiceView({ tactics }, chosen, subject, inspector) {
+  const runs = (/** @type {Tactic} */ tactic) => tactic.verdict === "running" || tactic.verdict === "forced";
+  const wins = (/** @type {Tactic} */ tactic) => runs(tactic) || (!tactics.some(runs) && chosen.includes(tactic.name));
+  const standing = (/** @type {Tactic} */ tactic) =>
+    wins(tactic) ? 2 : IN_THE_RUNNING.includes(tactic.verdict) ? 1 : 0;
+  const scale = Math.max(1, ...tactics.map((tactic) => tactic.score));
+  const ordered = tactics.toSorted((a, b) => standing(b) - standing(a) || b.score - a.score);
+  return ordered.map((tactic, place) => {
+    const { name, target_name: target, verdict } = tactic;
+    const color = deedColor(name);
+    const { question } = inspector;
+    const isFirst = ordered.findIndex((other) => other.name === name && !wins(other)) === place;
+    const answer = isFirst && question?.agent === subject.index && question.tactic === name && question.answer;
+    const ask = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      void inspector.askWhyNot(subject, name);
+    };
+    const label = wins(tactic) && !runs(tactic) ? "just chosen" : (VERDICTS.get(verdict) ?? verdict);
+    const tone = wins(tactic) ? "good" : GUARDS.includes(verdict) ? "bad" : "";
+    const head = html(
+      "summary",
+      { onclick: () => unfolded.set(name, !card.open), onpointerdown: () => inspector.play(false) },
+      html("span", { class: "name" }, name, target && html("span", { class: "faint" }, ` → ${target}`)),
+      tactic.rank !== 0 && html("span", { class: "faint rank" }, `rank ${tactic.rank}`),
+      html("span", { class: `badge ${tone}` }, label),
+      html("span", { class: "spacer" }),
+      !wins(tactic) && isFirst && html("button", { class: "why", onclick: ask }, "Why not?"),
+      html("b", { class: "score" }, tactic.score.toFixed(3)),
+      html(
+        "span",
+        { class: "gauge" },
+        meter(tactic.score / scale, color),
+        tactic.threshold.value > 0 &&
+          html("i", { title: "threshold", "--at": clamp(tactic.threshold.value / scale, 0, 1) }),
+      ),
+      !wins(tactic) && html("span", { class: "reason" }, sentence(tactic.reason)),
+    );
+    const open = Boolean(answer) || (unfolded.get(name) ?? place < UNFOLDED);
+    const attributes = {
+      class: ["tactic closed", "tactic", "tactic wins"][standing(tactic)],
+      open,
+      "data-tactic": name,
+      "--color": color,
+    };
+    /** @type {HTMLDetailsElement} */
+    const card = html("details", attributes, head, answer && answerView(answer), partsView(tactic));
+    return card;
+  });
+}
+
+/** @param {Tactic} tactic */
+function partsView({ weight, considerations, threshold, when, exit }) {
+  /** @param {Child} title @param {Child} content @param {Child} result */
+  const row = (title, content, result) => [html("span", { class: "faint" }, title), content, html("b", {}, result)];
+  return html(
+    "div",
+    { class: "parts" },
+    row("weight", formula(weight), short(weight.value)),
+    considerations.flatMap((part) =>
+      row(curveView(part), formula(part.input), `${short(part.input.value)} → ${short(part.output)}`),
+    ),
+    (threshold.value > 0 || threshold.inputs.length > 0) &&
+      row("threshold", formula(threshold), short(threshold.value)),
+    when && row("when", formula(when), truth(when.value !== 0)),
+    exit && row("exit", formula(exit), html("span", { class: "truth" }, exit.value !== 0 ? "yes" : "no")),
+  );
+}
+
+/** The curve as it is for this agent, with the current point on it. @param {Consideration} consideration */
+function curveView({ curve, input, output }) {
+  const [width, height] = [72, 36];
+  const points = curve.map((y, index) => `${(index / (curve.length - 1)) * width},${(1 - y) * height}`).join(" ");
+  const [x, y] = [clamp(input.value, 0, 1) * width, (1 - output) * height];
+  return svg(
+    "svg",
+    { class: "curve", viewBox: `-4 -4 ${width + 8} ${height + 8}`, role: "img", "aria-label": "response curve" },
+    svg("polygon", { points: `0,${height} ${points} ${width},${height}` }),
+    svg("polyline", { points }),
+    svg("line", { x1: x, x2: x, y1: y, y2: height }),
+    svg("circle", { cx: x, cy: y, r: 3.2 }),
+  );
+}
+
+/** @param {WhyNot | string} answer */
+function answerView(answer) {
+  if (typeof answer === "string") return html("div", { class: "answer" }, sentence(answer));
+  const { suggestions, reason } = answer;
+  if (suggestions.length === 0) {
+    return html(
+      "div",
+      { class: "answer" },
+      "No change to one trait, emotion or input would make it win: ",
+      sentence(reason),
+      ".",
+    );
+  }
+  const items = suggestions.map(({ text }) => html("li", {}, sentence(text)));
+  return html(
+    "div",
+    { class: "answer" },
+    items.length > 1 ? "It would win with any one of these:" : "It would win with:",
+    html("ul", {}, items),
+  );
+}

@@ -1,0 +1,31 @@
+// Formulas, and the values that went into them.
+
+import { html } from "./dom.js";
+
+/** @import { Condition, Reading, Term } from "./types.js" */
+
+/** @param {Reading} reading */
+export function chip({ name, text }) {
+  return html("span", { class: "chip" }, name, " ", html("b", {}, text));
+}
+
+/** @param {Term} term */
+export function formula({ formula, inputs }) {
+  const isOneName = inputs.length === 1 && inputs[0].name === formula;
+  return html("span", { class: "term" }, !isOneName && html("code", {}, formula), inputs.map(chip));
+}
+
+/** @param {boolean} holds */
+export function truth(holds) {
+  return html("span", { class: holds ? "truth good" : "truth bad" }, holds ? "yes" : "no");
+}
+
+/** @param {Condition} condition */
+export function conditionRow({ holds, test }) {
+  return html("div", { class: "condition" }, truth(holds), formula(test));
+}
+
+/** The engine's sentences put names in backticks. @param {string} text */
+export function sentence(text) {
+  return text.split("`").map((piece, index) => (index % 2 === 1 ? html("code", {}, piece) : piece));
+}

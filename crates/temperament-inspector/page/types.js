@@ -1,0 +1,147 @@
+// The shapes of what the server sends. Times are in seconds. Only the type checker reads this file.
+
+/**
+ * @typedef {[from: number, to: number, name: number, depth: number]} Span `name` is an index into `Run.names`.
+ * @typedef {[time: number, kind: "event" | "step" | "instant" | "met" | "unmet", text: string]} Mark
+ * @typedef {{name: string, character: string, tactics: Span[], actions: Span[], marks: Mark[]}} Track
+ * @typedef {{id: number, kind: string, label: string, place: string, children: Outline[]}} Outline
+ * @typedef {object} Run
+ * @property {number} start
+ * @property {number} end
+ * @property {number} step
+ * @property {string[]} names
+ * @property {Track[]} agents
+ * @property {{character: string, from: number, root: Outline | null}[]} brains A reload adds later ones.
+ * @property {Mark[]} marks What concerns no one agent.
+ * @property {[name: string, low: number, high: number][]} ranges
+ * @property {string[]} notes
+ */
+
+/**
+ * @typedef {object} Tunable
+ * @property {string} id
+ * @property {string} section
+ * @property {string} owner
+ * @property {string} label
+ * @property {[before: string, after: string] | null} formula
+ * @property {number} value As it is in the file.
+ * @property {number | null} edited
+ * @property {[number, number]} range
+ * @property {boolean} is_whole
+ * @property {boolean} is_written
+ * @property {string} place
+ */
+
+/**
+ * @typedef {object} State
+ * @property {number} revision Rises with every rerun.
+ * @property {number} files Rises whenever the files have changed.
+ * @property {string} title
+ * @property {boolean} editable
+ * @property {string[]} scenarios
+ * @property {string | null} scenario
+ * @property {{is_error: boolean, text: string}[]} faults
+ * @property {Tunable[]} tunables
+ * @property {Run | null} run
+ */
+
+/**
+ * @typedef {{name: string, value: {Number?: number} | string, text: string}} Reading
+ * @typedef {{formula: string, value: number, inputs: Reading[]}} Term
+ * @typedef {{input: Term, output: number, curve: number[]}} Consideration
+ * @typedef {{node: number, momentum: number, tactics: Tactic[]}} Choice
+ * @typedef {{action: string, cost: number, target: string | null}} PlanStep
+ * @typedef {{node: number, goal: string, steps: PlanStep[], problem: string | null}} Plan
+ * @typedef {{node: number, holds: boolean, test: Term}} Condition
+ * @typedef {object} Tactic
+ * @property {string} name
+ * @property {string | null} target_name
+ * @property {number} rank
+ * @property {number} score
+ * @property {Term} weight
+ * @property {Consideration[]} considerations
+ * @property {Term} threshold
+ * @property {Term | null} when
+ * @property {Term | null} exit
+ * @property {string} verdict
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Relationship
+ * @property {string} name
+ * @property {string} stance
+ * @property {string[]} ladder
+ * @property {number} pressure
+ * @property {number} trust
+ * @property {{event: string, times: number, pressure: number, trust: number}[]} causes
+ * @property {{time: number, event: string, from: string, to: string}[]} shifts
+ * @property {{kind: string, event: string, about: string, strength: number, time: number}[]} memories
+ * @property {{about: string, state: string, time: number}[]} promises
+ */
+
+/**
+ * @typedef {object} InnerLife
+ * @property {string | null} state
+ * @property {{emotion: string, intensity: string | null, causes: string[], toward: Reading[]}[]} feelings
+ * @property {Reading[]} mood
+ * @property {{name: string, value: number, inborn: number, causes: {event: string, count: number}[]}[]} drift
+ * @property {Reading[]} likings
+ */
+
+/**
+ * @typedef {object} Explanation
+ * @property {string} character
+ * @property {number} time
+ * @property {boolean} suspended
+ * @property {Reading[]} traits
+ * @property {Reading[]} emotions
+ * @property {Reading[]} matrix
+ * @property {Reading[]} values
+ * @property {Reading[]} blackboard
+ * @property {string[]} actions
+ * @property {number[]} running_nodes
+ * @property {Condition[]} conditions
+ * @property {Choice[]} choices
+ * @property {Plan[]} plans
+ * @property {InnerLife} mind
+ * @property {Reading[]} [pressures]
+ * @property {Relationship[]} [relationships]
+ */
+
+/**
+ * @typedef {[x: number, y: number]} Point
+ * @typedef {{name: string, low: number, high: number, cells: string}} Layer Each cell is a letter, `a` to `z`.
+ * @typedef {object} MapView
+ * @property {string} name
+ * @property {number} width
+ * @property {number} height
+ * @property {number} stride How many cells of the map one cell here stands for, each way.
+ * @property {string} open
+ * @property {Layer[]} layers
+ * @property {[string, Point][]} places
+ * @typedef {{map: string | null, at: Point, route: Point[]}} Figure
+ * @typedef {{maps: MapView[], agents: (Figure | null)[], things: [string, Point][]}} Scene
+ * @typedef {{scene: Scene, minds: (Explanation | null)[]}} Frame
+ * @typedef {{names: string[], times: number[], levels: number[][]}} History One list of levels for each time.
+ * @typedef {{name: string, from: Reading["value"], to: Reading["value"], text: string}} Suggestion
+ * @typedef {{tactic: string, reason: string, suggestions: Suggestion[]}} WhyNot
+ */
+
+/**
+ * Where the page gets its data: a server, or what a report holds.
+ * @typedef {object} Source
+ * @property {(known: number) => Promise<State | null>} state Null if the known revision is still the latest.
+ * @property {(time: number, agents: number[]) => Promise<Frame>} frame
+ * @property {(agent: number) => Promise<History>} history
+ * @property {(time: number, agent: number, tactic: string) => Promise<WhyNot>} whyNot
+ * @property {(scenario: string | null, edits: [string, number][]) => Promise<State>} tune
+ * @property {(files: number) => Promise<State>} save
+ */
+
+/**
+ * One agent at the time shown.
+ * @typedef {{index: number, run: Run, track: Track, mind: Explanation, history: History | undefined}} Subject
+ */
+
+export {};

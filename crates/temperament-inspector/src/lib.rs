@@ -1,0 +1,33 @@
+//! See why a character did that, and tune it without a rebuild.
+//!
+//! A [`Server`] shows a project or a recording in a browser, on this machine only. A [`Report`] is the same view,
+//! read-only, as one file.
+//!
+//! ```
+//! use temperament::{Definitions, Playback};
+//! use temperament_inspector::Report;
+//!
+//! let definitions = Definitions::from_text(r#"(
+//!     actions: {"sweep": ()},
+//!     characters: {"porter": (brain: Do("sweep"))},
+//!     scenarios: {"morning": (length: 5, agents: {"ida": (character: "porter")})},
+//! )"#)?;
+//! let page = Report::of_scenario(&Playback::new(&definitions, "morning")?)?.title("The porter").to_html()?;
+//! assert!(page.starts_with("<!doctype html>"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod disk;
+mod error;
+mod page;
+mod pool;
+mod report;
+mod run;
+mod server;
+mod session;
+mod state;
+
+pub use error::Error;
+pub use report::Report;
+pub use server::Server;

@@ -1,0 +1,80 @@
+//! A scenario or a recording, played tick by tick.
+
+use temperament::{AgentId, Command, Crowd, Diagnostics, EntityId, Happening, Playback, Replay, Value, What};
+
+use super::track::MarkKind;
+use crate::Error;
+
+#[derive(Debug)]
+pub(crate) enum Player {
+    Scenario(Playback),
+    Recording(Replay),
+}
+
+impl Player {
+    pub(crate) fn crowd(&self) -> &Crowd {
+        match self {
+            Self::Scenario(playback) => playback.crowd(),
+            Self::Recording(replay) => replay.crowd(),
+        }
+    }
+
+    /// A second player that carries on from here.
+    pub(crate) fn fork(&self) -> Result<Self, Error> {
+        Ok(match self {
+            Self::Scenario(playback) => {
+                Self::Scenario(Playback::load(playback.crowd().definitions(), &playback.save())?.0)
+            }
+            Self::Recording(replay) => Self::Recording(replay.fork()),
+        })
+    }
+
+    /// Plays one tick, unless it is over. Gives whether it did, or how a replay differs from its recording.
+    pub(crate) fn tick(&mut self, happenings: &mut Vec<Happening>) -> Result<bool, String> {
+        match self {
+            Self::Scenario(playback) => Ok(playback.tick(happenings)),
+            Self::Recording(replay) => replay.tell(happenings).map_err(|divergence| divergence.to_string()),
+        }
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Diagnostics {
+        match self {
+            Self::Scenario(playback) => playback.crowd_mut().take_warnings(),
+            Self::Recording(_) => Diagnostics::default(),
+        }
+    }
+}
+
+pub(crate) fn entity_name(crowd: &Crowd, entity: EntityId) -> String {
+    crowd.entity_name(entity).map_or_else(|| format!("entity {}", entity.0), str::to_owned)
+}
+
+pub(crate) fn character_name(crowd: &Crowd, agent: AgentId) -> &str {
+    crowd.character_of(agent).ok().and_then(|id| crowd.definitions().character_name(id)).unwrap_or_default()
+}
+
+/// What to show of a happening on the timeline. Tactics and lasting actions are spans, not marks.
+pub(crate) fn mark(crowd: &Crowd, what: &What) -> Option<(MarkKind, String)> {
+    let definitions = crowd.definitions();
+    let list = |values: &mut dyn Iterator<Item = (&str, &Value)>| {
+        let text = |value: &Value| value.as_entity().map_or_else(|| value.to_string(), |id| entity_name(crowd, id));
+        values.map(|(name, value)| format!("{name} {}", text(value))).collect::<Vec<_>>().join(", ")
+    };
+    Some(match what {
+        What::Event { event, source, .. } => {
+            let source = source.map_or(String::new(), |source| format!(" from {}", entity_name(crowd, source)));
+            (MarkKind::Event, format!("{}{source}", definitions.event_name(*event)?))
+        }
+        What::Command(Command::Instant { action, arguments, .. }) => {
+            let text = format!("{} {}", definitions.action_name(*action)?, list(&mut arguments.iter()));
+            (MarkKind::Instant, text.trim_end().to_owned())
+        }
+        What::Finish { action, outcome: temperament::Outcome::Failure, .. } => {
+            (MarkKind::Step, format!("{} failed", definitions.action_name(*action)?))
+        }
+        What::Step { text, .. } => (MarkKind::Step, text.clone()),
+        What::Values(values) => (MarkKind::Step, list(&mut values.iter().map(|(name, value)| (&**name, value)))),
+        What::Expectation { met, message, .. } => (if *met { MarkKind::Met } else { MarkKind::Unmet }, message.clone()),
+        _ => return None,
+    })
+}

@@ -1,0 +1,53 @@
+//! A report is one file of bounded size, in which a designer's text cannot become markup.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use temperament::{Definitions, Playback};
+use temperament_inspector::Report;
+
+const PROJECT: &str = include_str!("watch.ron");
+
+fn report(project: &str) -> Report {
+    Report::of_scenario(&Playback::new(&Definitions::from_text(project).unwrap(), "night").unwrap()).unwrap()
+}
+
+fn data(page: &str) -> Value {
+    let (_, rest) = page.split_once(r#"id="report">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn a_short_run_is_kept_whole() {
+    let data = data(&report(PROJECT).until(Duration::from_secs(10)).to_html().unwrap());
+    assert_eq!((data["scenes"].as_array().unwrap().len(), data["minds"][1].as_array().unwrap().len()), (21, 21));
+    assert_eq!(data["state"]["run"]["notes"], Value::Array(Vec::new()));
+    assert_eq!(data["answers"][0][2]["suggestions"][0]["text"], "`fear` at 0.708 instead of 0");
+}
+
+#[test]
+fn text_stays_text_and_nothing_is_fetched() {
+    let page = report(PROJECT).until(Duration::ZERO).title("<b>bold</b>").to_html().unwrap();
+    assert!(!page.contains("<img") && !page.contains("<b>"));
+    assert_eq!(data(&page)["state"]["title"], "<b>bold</b>");
+    assert!(page.contains("default-src 'none'") && page.contains("connect-src 'none'"));
+}
+
+#[test]
+fn a_run_is_thinned_to_fit_and_says_so() {
+    let most = report(PROJECT).to_html().unwrap().len() - 10_000;
+    let thinned = report(PROJECT).most_bytes(most).to_html().unwrap();
+    assert!(thinned.len() <= most);
+    let data = data(&thinned);
+    assert!(data["minds"][0].as_array().unwrap().iter().any(|moment| moment[0] == 84.5), "decisions are kept first");
+    assert!(data["state"]["run"]["notes"][0].as_str().unwrap().contains("only some moments"));
+    assert!(
+        report(PROJECT)
+            .until(Duration::ZERO)
+            .most_bytes(1_000)
+            .to_html()
+            .unwrap_err()
+            .to_string()
+            .contains("does not fit")
+    );
+}
