@@ -1,6 +1,8 @@
 //! The ways to load a project.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -60,12 +62,37 @@ impl Loader {
 
     /// Loads one `.ron` file, or a folder with every `.ron` file below it. The error holds every fault found.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Definitions, Diagnostics> {
-        let files: &dyn Files = self.memory.as_ref().map_or(&Disk, |memory| memory);
+        self.load_from(path.as_ref(), self.files())
+    }
+
+    /// Every file and folder that [`load`](Self::load) looks for, whether or not it is there, in sorted order.
+    ///
+    /// A game that fetches its assets one by one adds those that it has not tried yet, and asks again until no new
+    /// path comes up. A tool that watches a project learns what to watch, even while the project has faults.
+    ///
+    /// ```
+    /// use std::path::Path;
+    ///
+    /// let main = r#"(include: ["../traits.ron", "std/ocean"], maps: {"yard": (file: "yard.map")})"#;
+    /// let wanted = temperament::Loader::new().file("ai/main.ron", main).paths_wanted("ai/main.ron");
+    /// assert_eq!(wanted, ["ai/main.ron", "ai/yard.map", "traits.ron"].map(Path::new));
+    /// ```
+    pub fn paths_wanted(&self, path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let files = Noting { files: self.files(), wanted: RefCell::default() };
+        self.load_from(path.as_ref(), &files).ok();
+        files.wanted.into_inner().into_iter().collect()
+    }
+
+    fn files(&self) -> &dyn Files {
+        self.memory.as_ref().map_or(&Disk, |memory| memory)
+    }
+
+    fn load_from(&self, path: &Path, files: &dyn Files) -> Result<Definitions, Diagnostics> {
         let files = &Overlay { files, edits: &self.edits };
         let (mut sources, mut faults) = (Sources::default(), Vec::new());
-        let project_files = read_project(path.as_ref(), files, PRESETS, &self.limits, &mut sources, &mut faults);
+        let project_files = read_project(path, files, PRESETS, &self.limits, &mut sources, &mut faults);
         let sections = Sections::merge(&project_files, &mut faults);
-        let libraries = files_outside(path.as_ref(), files, &sources);
+        let libraries = files_outside(path, files, &sources);
         let mut compiler = Compiler::new(&sections, sources, files, self.limits, faults);
         compiler.libraries = libraries;
         let (mut project, mut faults) = compiler.compile();
@@ -74,9 +101,35 @@ impl Loader {
         if diagnostics.has_errors() {
             return Err(diagnostics);
         }
-        (project.warnings, project.root) = (diagnostics, path.as_ref().to_string_lossy().into_owned());
+        (project.warnings, project.root) = (diagnostics, path.to_string_lossy().into_owned());
         project.take_fingerprint();
         Ok(Definitions { project: Arc::new(project) })
+    }
+}
+
+/// Notes the paths that are asked for.
+struct Noting<'a> {
+    files: &'a dyn Files,
+    wanted: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl Files for Noting<'_> {
+    fn read(&self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        let mut wanted = self.wanted.borrow_mut();
+        // For a missing file, a hint is looked for under the same name with `.ron` added.
+        if max_bytes > 0 || !wanted.contains(&path.with_extension("")) {
+            wanted.insert(path.to_owned());
+        }
+        self.files.read(path, max_bytes)
+    }
+
+    fn ron_files_below(&self, path: &Path) -> io::Result<Option<Vec<PathBuf>>> {
+        self.wanted.borrow_mut().insert(path.to_owned());
+        self.files.ron_files_below(path)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.files.identity(path)
     }
 }
 

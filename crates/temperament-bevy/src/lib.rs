@@ -1,0 +1,23 @@
+//! Runs [`temperament`] characters in Bevy.
+//!
+//! [`TemperamentPlugin`] loads a RON project as an asset. A [`Character`] makes an entity an agent, the [`Minds`]
+//! resource takes what the game reports, and what agents decide comes back as [`Doing`] components and as
+//! [`AgentCommand`] messages.
+#![forbid(unsafe_code)]
+
+mod actions;
+mod agents;
+mod minds;
+mod plugin;
+mod project;
+
+pub use actions::{ActionAppExt, Doing};
+pub use agents::{Agent, Character, Known};
+pub use minds::{AgentCommand, Minds};
+pub use plugin::{TemperamentPlugin, TemperamentSystems};
+pub use project::{ActiveProject, Project, ProjectChanged};
+pub use temperament;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,287 @@
+//! The plugin in a running app: live edits, despawns, action components, pausing and saves.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use bevy_app::{App, FixedUpdate, TaskPoolPlugin};
+use bevy_asset::AssetPlugin;
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy, Virtual};
+use temperament::{ActionId, AgentId, Command, EntityId, KeyId, Outcome, StopReason, Value};
+use temperament_bevy::{
+    ActionAppExt, Agent, AgentCommand, Character, Doing, Known, Minds, ProjectChanged, TemperamentPlugin,
+};
+use tempfile::TempDir;
+
+const MAIN: &str = r#"(
+    include: ["../shared/nerve.ron", "places"],
+    blackboard: {"pace": Number(1), "foe": Entity, "loot": Number(0)},
+    actions: {"work": (params: {"pace": Number(1)}, result: "loot"), "hide": ()},
+    characters: {"clerk": (brain: ReactiveFallback([
+        When(test: "fear > nerve", node: Do("hide")),
+        Do("work", {"pace": "pace"}),
+    ]))},
+)"#;
+const NERVE: &str = r#"(emotions: {"fear": (decay: Linear(0.01))}, values: {"nerve": "0.9"})"#;
+const FEAR: KeyId = KeyId::named("fear");
+
+struct Work;
+struct Hide;
+
+#[derive(Resource, Default)]
+struct Observed(Vec<AgentCommand>);
+
+struct Game {
+    app: App,
+    assets: TempDir,
+}
+
+impl Game {
+    fn new() -> Self {
+        let mut game = Self::unloaded(NERVE, |plugin| plugin);
+        assert!(matches!(game.next_change(), ProjectChanged::Applied));
+        game
+    }
+
+    fn unloaded(nerve: &str, adjust: fn(TemperamentPlugin) -> TemperamentPlugin) -> Self {
+        let mut game = Self { app: App::new(), assets: tempfile::tempdir().unwrap() };
+        game.write("ai/main.ron", MAIN);
+        game.write("shared/nerve.ron", nerve);
+        game.write("ai/places/town/yard.ron", r#"(maps: {"yard": (file: "yard.map")})"#);
+        game.write("ai/places/town/yard.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+        let file_path = game.assets.path().to_str().unwrap().to_owned();
+        game.app
+            .add_plugins((TaskPoolPlugin::default(), TimePlugin))
+            .add_plugins(AssetPlugin { file_path, watch_for_changes_override: Some(true), ..Default::default() })
+            .add_plugins(adjust(TemperamentPlugin::new("ai/main.ron")))
+            .add_action::<Work>("work")
+            .add_action::<Hide>("hide")
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)))
+            .init_resource::<Observed>()
+            .add_observer(|command: On<AgentCommand>, mut seen: ResMut<Observed>| seen.0.push(command.clone()));
+        game
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.assets.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// Runs frames in which no time passes, until the project has been read.
+    fn next_change(&mut self) -> ProjectChanged {
+        let step = self.app.world_mut().remove_resource::<TimeUpdateStrategy>().unwrap();
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        let patience = Instant::now() + Duration::from_secs(60);
+        loop {
+            self.app.update();
+            if let Some(change) = self.app.world_mut().resource_mut::<Messages<ProjectChanged>>().drain().last() {
+                self.app.insert_resource(step);
+                return change;
+            }
+            assert!(Instant::now() < patience, "the project was never read");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Runs a frame, and checks that observers and readers got the same commands.
+    fn frame(&mut self) -> Vec<AgentCommand> {
+        self.app.world_mut().resource_mut::<Observed>().0.clear();
+        self.app.world_mut().resource_mut::<Messages<AgentCommand>>().clear();
+        self.app.update();
+        let read: Vec<_> = self.app.world_mut().resource_mut::<Messages<AgentCommand>>().drain().collect();
+        assert_eq!(read, self.app.world().resource::<Observed>().0);
+        read
+    }
+
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.app.world_mut().spawn(bundle).id()
+    }
+
+    fn minds(&mut self) -> Mut<'_, Minds> {
+        self.app.world_mut().resource_mut()
+    }
+
+    fn agent(&self, entity: Entity) -> AgentId {
+        self.app.world().get::<Agent>(entity).unwrap().id()
+    }
+
+    fn set(&mut self, entity: Entity, key: &str, value: impl Into<Value>) {
+        let agent = self.agent(entity);
+        self.minds().set(agent, KeyId::named(key), value).unwrap();
+    }
+
+    fn get(&self, entity: Entity, key: KeyId) -> Value {
+        self.app.world().resource::<Minds>().get(self.agent(entity), key).unwrap()
+    }
+
+    fn doing<A: Send + Sync + 'static>(&mut self, entity: Entity) -> Option<Mut<'_, Doing<A>>> {
+        self.app.world_mut().get_mut(entity)
+    }
+}
+
+fn clerk() -> Character {
+    Character::new("clerk")
+}
+
+#[test]
+fn editing_an_include_changes_a_running_agent_and_keeps_its_feelings() {
+    let mut game = Game::new();
+    let clerk = game.spawn(clerk());
+    game.set(clerk, "fear", 0.6);
+    game.frame();
+    assert!(game.doing::<Work>(clerk).is_some());
+    let (agent, fear) = (game.agent(clerk), game.get(clerk, FEAR));
+
+    game.write("shared/nerve.ron", &NERVE.replace("0.9", "0.3"));
+    assert!(matches!(game.next_change(), ProjectChanged::Applied));
+    assert!(game.doing::<Work>(clerk).is_none() && game.doing::<Hide>(clerk).is_some());
+    assert_eq!((game.agent(clerk), game.get(clerk, FEAR)), (agent, fear));
+}
+
+#[test]
+fn a_broken_edit_is_reported_and_changes_nothing() {
+    let mut game = Game::new();
+    let clerk = game.spawn(clerk());
+    game.frame();
+    game.write("ai/places/town/yard.map", "type octile\nheight 1\nwidth 2\nmap\n.?\n");
+    let ProjectChanged::Refused(faults) = game.next_change() else { panic!("the map is broken") };
+    assert!(faults.to_string().contains("ai/places/town/yard.map:5:2"), "{faults}");
+    assert_eq!(game.frame(), []);
+    assert!(game.doing::<Work>(clerk).is_some());
+}
+
+#[test]
+fn entities_wait_for_a_project_that_defines_their_character() {
+    let mut game = Game::unloaded("(values: oops", |plugin| plugin);
+    let (first, cook) = (game.spawn(clerk()), game.spawn(Character::new("cook")));
+    let (gone, second) = (game.spawn(clerk()), game.spawn((Known(EntityId(1)), clerk())));
+    game.app.world_mut().despawn(gone);
+    assert!(matches!(game.next_change(), ProjectChanged::Refused(_)));
+
+    game.write("shared/nerve.ron", NERVE);
+    assert!(matches!(game.next_change(), ProjectChanged::Applied));
+    assert_eq!(game.minds().agents(), [game.agent(first), game.agent(second)]);
+
+    game.write("ai/main.ron", &MAIN.replace("characters: {", r#"characters: {"cook": (brain: Do("hide")),"#));
+    game.next_change();
+    assert!(game.doing::<Hide>(cook).is_some());
+    assert_eq!(game.minds().len(), 3);
+}
+
+#[test]
+fn despawning_in_the_middle_of_an_action_leaves_nothing_behind() {
+    let mut game = Game::new();
+    let (doomed, witness) = (game.spawn((clerk(), Known(EntityId(7)))), game.spawn(clerk()));
+    game.set(witness, "foe", EntityId(7));
+    game.frame();
+    let (agent, running) = (game.agent(doomed), game.doing::<Work>(doomed).unwrap().ticket());
+
+    game.app.world_mut().despawn(doomed);
+    let commands = game.frame();
+    let [AgentCommand { entity, command: Command::Stop { ticket, reason, .. }, .. }] = commands[..] else {
+        panic!("expected one stop, not {commands:?}")
+    };
+    assert_eq!((entity, ticket, reason), (doomed, running, StopReason::Removed));
+    assert_eq!(game.get(witness, KeyId::named("foe")), Value::Nothing);
+    let minds = game.minds();
+    assert_eq!((minds.len(), minds.entities().count()), (1, 0));
+    assert_eq!((minds.body_of(agent), minds.entity_known_as(EntityId(7))), (None, None));
+}
+
+#[test]
+fn replacing_or_removing_the_character_ends_the_agent() {
+    let mut game = Game::new();
+    let entity = game.spawn((clerk(), Known(EntityId(7))));
+    game.frame();
+    let before = game.agent(entity);
+    game.app.world_mut().entity_mut(entity).insert(clerk());
+    let after = game.agent(entity);
+    assert_ne!(after, before);
+    assert_eq!((game.minds().agents(), game.minds().agent_of(EntityId(7))), (vec![after], Some(after)));
+
+    game.frame();
+    game.app.world_mut().entity_mut(entity).remove::<Character>();
+    assert!(game.minds().is_empty() && game.doing::<Work>(entity).is_none());
+    assert!(game.app.world().get::<Agent>(entity).is_none());
+}
+
+#[test]
+fn a_component_follows_its_action() {
+    let mut game = Game::new();
+    let clerk = game.spawn(clerk());
+    game.frame();
+    let first = game.doing::<Work>(clerk).unwrap().ticket();
+    game.set(clerk, "pace", 2.0);
+    game.frame();
+    let mut work = game.doing::<Work>(clerk).unwrap();
+    assert_eq!((work.ticket(), work.arguments().get("pace")), (first, Some(&2.0.into())));
+
+    work.finish_with(Outcome::Success, 5.0);
+    game.frame();
+    assert!(game.doing::<Work>(clerk).is_none());
+    assert_eq!(game.get(clerk, KeyId::named("loot")), 5.0.into());
+
+    game.frame();
+    let second = game.doing::<Work>(clerk).unwrap().ticket();
+    game.minds().finish(second, Outcome::Failure);
+    game.frame();
+    assert!(first != second && game.doing::<Work>(clerk).is_none());
+}
+
+#[test]
+fn an_observer_may_despawn_the_entity_whose_action_starts() {
+    let mut game = Game::new();
+    game.app
+        .add_observer(|added: On<Add<Doing<Work>>>, mut commands: Commands| commands.entity(added.entity).despawn());
+    game.spawn(clerk());
+    let commands = [game.frame(), game.frame()].concat();
+    let commands: Vec<_> = commands.into_iter().map(|order| order.command).collect();
+    assert!(matches!(commands[..], [Command::Start { .. }, Command::Stop { .. }]), "{commands:?}");
+    assert!(game.minds().is_empty());
+}
+
+#[test]
+fn virtual_time_pauses_and_scales_minds() {
+    let mut game = Game::new();
+    let clerk = game.spawn(clerk());
+    game.set(clerk, "fear", 1.0);
+    game.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    assert_eq!([game.frame(), game.frame()].concat(), []);
+    assert_eq!((game.minds().now(), game.get(clerk, FEAR)), (Duration::ZERO, 1.0.into()));
+
+    let mut time = game.app.world_mut().resource_mut::<Time<Virtual>>();
+    time.unpause();
+    time.set_relative_speed(0.5);
+    assert!(matches!(game.frame()[0].command, Command::Start { action, .. } if action == ActionId::named("hide")));
+    assert_eq!(game.minds().now(), Duration::from_millis(50));
+}
+
+#[test]
+fn a_fixed_schedule_ticks_by_its_own_step() {
+    let mut game = Game::unloaded(NERVE, |plugin| plugin.in_schedule(FixedUpdate));
+    game.app.insert_resource(Time::<Fixed>::from_duration(Duration::from_millis(40)));
+    game.next_change();
+    game.spawn(clerk());
+    assert_eq!(game.frame().len(), 1);
+    assert_eq!(game.minds().now(), Duration::from_millis(80));
+}
+
+#[test]
+fn known_entities_take_over_their_saved_agents() {
+    let mut game = Game::new();
+    let (stays, goes) = (game.spawn((clerk(), Known(EntityId(1)))), game.spawn((clerk(), Known(EntityId(2)))));
+    game.set(goes, "fear", 1.0);
+    game.frame();
+    let (save, hiding) = (game.minds().save(), game.doing::<Hide>(goes).unwrap().ticket());
+    game.set(stays, "fear", 1.0);
+    game.app.world_mut().despawn(goes);
+    game.frame();
+
+    game.minds().restore(&save).unwrap();
+    let returned = game.spawn((clerk(), Known(EntityId(2))));
+    assert_eq!(game.frame(), []);
+    assert_eq!(game.minds().len(), 2);
+    assert_eq!(game.doing::<Hide>(returned).unwrap().ticket(), hiding);
+    assert!(game.doing::<Work>(stays).is_some() && game.doing::<Hide>(stays).is_none());
+}

@@ -1,0 +1,285 @@
+// The C# wrapper: exceptions, events, lent lists, handles, garbage, and the components on a stand-in for Unity.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text;
+using Temperament;
+using UnityEngine;
+
+internal static class Tests
+{
+    private const string Project = @"(
+        emotions: {""fear"": (decay: Linear(0.1))},
+        lore: {""ale"": {""price"": 3, ""brewer"": ""Oda""}},
+        values: {""fit"": ""armed and health > 0""},
+        states: {""scared"": ""fear > 0.5""},
+        blackboard: {""motto"": Text(""onward""), ""foes"": Entities, ""armed"": Bool(false), ""health"": Number(1)},
+        events: {
+            ""bang"": (params: [""loudness""], emotions: {""fear"": ""loudness""}),
+            ""told"": (params: {""first"": Text(""""), ""second"": Text("""")}, sets: {""motto"": ""second""}),
+        },
+        actions: {""march"": (params: {""motto"": Text("""")}), ""hide"": ()},
+        characters: {""guard"": (brain: ReactiveFallback([
+            When(test: ""fear > 0.5"", node: Do(""hide"")),
+            Do(""march"", {""motto"": ""motto""}),
+        ]))},
+    )";
+
+    [DllImport("temperament_ffi")]
+    private static extern UIntPtr tm_live_handles();
+
+    private static int Main()
+    {
+        int failures = 0;
+        foreach (MethodInfo test in typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static))
+        {
+            try
+            {
+                using (Crowd crowd = Start()) test.Invoke(null, new object[] { crowd, crowd.Spawn("guard") });
+                Equal(0, (int)tm_live_handles());
+                Console.WriteLine("ok      " + test.Name);
+            }
+            catch (Exception failure)
+            {
+                failures++;
+                Console.WriteLine($"FAILED  {test.Name}: {failure.InnerException ?? failure}");
+            }
+        }
+        return failures;
+    }
+
+    public static void RefusalsAreExceptions(Crowd crowd, AgentId guard)
+    {
+        KeyId motto = crowd.Definitions.Key("motto");
+        Refused(ErrorCode.UnknownName, "did you mean `guard`", () => crowd.Spawn("gaurd"));
+        Refused(ErrorCode.WrongType, "a text", () => crowd.Set(guard, motto, 1f));
+        Refused(ErrorCode.Project, "main.ron:1:2", () => Load("(trates: {})"));
+        Refused(ErrorCode.Save, "empty", () => crowd.Restore(new byte[0]));
+        Throws<ArgumentOutOfRangeException>(() => crowd.Set(new[] { guard, guard }, motto, new float[1], 2));
+        Throws<ArgumentException>(() => crowd.Spawn("guard\0"));
+        Throws<InvalidOperationException>(() => crowd.Get(guard, motto).Number.ToString());
+        crowd.Remove(guard);
+        Refused(ErrorCode.StaleAgent, "not in this crowd", () => crowd.Explain(guard));
+    }
+
+    public static void ADisposedCrowdThrows(Crowd crowd, AgentId guard)
+    {
+        KeyId motto = crowd.Definitions.Key("motto");
+        crowd.Spawn("guard");
+        crowd.Tick(0.1);
+        crowd.ActionStarted += command => crowd.Dispose();
+        Throws<ObjectDisposedException>(crowd.Dispatch);
+        Throws<ObjectDisposedException>(() => crowd.Tick(0.1));
+        Throws<ObjectDisposedException>(() => crowd.Set(guard, motto, "late"));
+    }
+
+    public static void AForgottenCrowdIsFreed(Crowd crowd, AgentId guard)
+    {
+        // On a thread of its own, so that no stale reference stays on this stack.
+        var forgetful = new System.Threading.Thread(() => Start());
+        forgetful.Start();
+        forgetful.Join();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        Equal(2, (int)tm_live_handles());
+    }
+
+    public static void ValuesComeBackAsTheyWent(Crowd crowd, AgentId guard)
+    {
+        KeyId motto = crowd.Definitions.Key("motto"), foes = crowd.Definitions.Key("foes");
+        foreach (string text in new[] { "", "né 勇 \U0001F600", "a\0b", new string('勇', 5000) })
+        {
+            crowd.Notify(guard, crowd.Definitions.Event("told"), null, new Value[] { "first", text });
+            Equal(text, crowd.Get(guard, motto).Text);
+        }
+        EntityId[] list = { new EntityId(0), new EntityId(ulong.MaxValue), new EntityId(3) };
+        foreach (EntityId foe in list) crowd.AddEntity(foe);
+        crowd.Set(guard, foes, Value.List(list, 2));
+        Equal(true, crowd.Get(guard, foes).Entities.SequenceEqual(list.Take(2)));
+
+        AgentId[] guards = { guard, crowd.Spawn("guard") };
+        var armed = new float[2];
+        crowd.Set(guards, crowd.Definitions.Key("armed"), new[] { false, true }, 2);
+        crowd.Numbers(crowd.Agents(), crowd.Definitions.Key("armed"), armed, 2);
+        Equal("0 1", string.Join(" ", armed));
+        crowd.SetPositions(guards, new[] { new Position(1, 2, 3), new Position(4, 5, 6) }, 2);
+        Equal(new Position(4, 5, 6), crowd.Get(guards[1], crowd.Definitions.Key("position")).Position);
+        crowd.Settings = new Settings { ThinksPerTick = 1, ExpansionsPerTick = 2, ExpansionsPerAgent = 3 };
+        crowd.Tick(0.1);
+        Equal("3 1", $"{crowd.Settings.ExpansionsPerAgent} {crowd.Counters.Deferred}");
+    }
+
+    public static void FeelingsRaiseEvents(Crowd crowd, AgentId guard)
+    {
+        KeyId fear = crowd.Definitions.Key("fear");
+        var heard = new SortedSet<string>();
+        crowd.EmotionChanged += notice => heard.Add($"{crowd.Definitions.NameOf(notice.Key)} {notice.PreviousLevel} to {notice.Level}");
+        crowd.ThresholdCrossed += notice => heard.Add($"rising {notice.Rising} past {notice.Threshold}");
+        crowd.StateChanged += notice => heard.Add($"{crowd.Definitions.NameOf(notice.State.Value)} {notice.PreviousState.HasValue}");
+        crowd.WatchEmotions(guard, 0.1f);
+        crowd.WatchThreshold(guard, fear, 1);
+        crowd.SetSceneMood(guard, new Feeling(fear, 1));
+        crowd.Tick(0.1);
+        crowd.Dispatch();
+        Equal("fear 0 to 1; rising True past 1; scared False", string.Join("; ", heard));
+        Feeling[] feelings = null;
+        Equal(1, crowd.Emotions(guard, ref feelings));
+        Equal(new Feeling(fear, 1), feelings[0]);
+    }
+
+    public static void AHandlerThatThrowsLosesNoCommand(Crowd crowd, AgentId guard)
+    {
+        AgentId second = crowd.Spawn("guard");
+        var started = new List<Command>();
+        crowd.ActionStarted += command =>
+        {
+            started.Add(command);
+            if (command.Agent == guard) throw new FormatException();
+        };
+        crowd.Tick(0.1);
+        Throws<FormatException>(crowd.Dispatch);
+        crowd.Tick(0.1);
+        crowd.Dispatch();
+        Equal(second, started[1].Agent);
+        Equal("onward", started[1]["motto"].Text);
+        Throws<InvalidOperationException>(() => started[0]["motto"].ToString());
+    }
+
+    public static void ClaimsAreChecked(Crowd crowd, AgentId guard)
+    {
+        Finding wrong = crowd.CheckClaim(guard, "ale", "brewer", "the king");
+        Equal("Contradicted Lore Oda", $"{wrong.Kind} {wrong.Source} {wrong.Truth.Single().Text}");
+        Equal(FindingKind.Supported, crowd.CheckClaim(guard, "ale", "price", 3f).Kind);
+        Equal(FindingKind.Unknown, crowd.CheckClaim(guard, "wine", "price", 3f).Kind);
+        Equal(true, crowd.Summary(guard, heard: "Who brews it?").Contains("Who brews it?"));
+    }
+
+    public static void AReloadKeepsFeelings(Crowd crowd, AgentId guard)
+    {
+        KeyId fear = crowd.Definitions.Key("fear");
+        crowd.Set(guard, fear, 0.25f);
+        using (Definitions jumpy = Load(Project.Replace("fear > 0.5", "fear > 0.1").Replace("hide", "duck"))) crowd.Reload(jumpy);
+        Equal(0.25f, crowd.Number(guard, fear));
+        crowd.Tick(0.1);
+        Equal(crowd.Definitions.Action("duck"), crowd.RunningActions(guard).Single().Action);
+    }
+
+    public static void AWarmFrameMakesNoGarbage(Crowd crowd, AgentId guard)
+    {
+        Definitions names = crowd.Definitions;
+        KeyId fear = names.Key("fear"), motto = names.Key("motto"), foes = names.Key("foes"), health = names.Key("health");
+        EventId bang = names.Event("bang");
+        AgentId[] guards = { guard, crowd.Spawn("guard") };
+        EntityId[] list = { new EntityId(1) };
+        float[] numbers = { 1, 2 };
+        crowd.AddEntity(list[0]);
+        crowd.WatchEmotions(guard, 0.1f);
+        int letters = 0, changes = 0;
+        crowd.EmotionChanged += notice => changes++;
+        crowd.ActionStarted += command =>
+        {
+            letters += names.NameOf(command.Action).Length;
+            foreach (Argument argument in command.Arguments) letters += argument.Value.Text.Length;
+            crowd.Finish(command.Ticket, Outcome.Success);
+        };
+        Action frames = () =>
+        {
+            for (int frame = 0; frame < 200; frame++)
+            {
+                crowd.Set(guard, motto, frame % 3 == 0 ? "onward" : "en avant");
+                crowd.Set(guard, foes, Value.List(list, frame % 2));
+                crowd.Set(guards, health, numbers, 2);
+                crowd.SetPosition(guard, new Position(frame, 0));
+                if (frame % 100 == 0) crowd.Notify(guard, bang, list[0], 0.7f);
+                crowd.Tick(0.1);
+                crowd.Dispatch();
+                crowd.Numbers(guards, fear, numbers, 2);
+                letters += crowd.TakeWarnings().Length + crowd.Get(guard, motto).Text.Length;
+            }
+        };
+        frames();
+        letters = changes = 0;
+        Equal(0, Garbage(frames));
+        Equal(true, letters > 0 && changes > 0 && Garbage(() => crowd.Explain(guard)) > 0);
+    }
+
+    public static void ComponentsFollowTheirObjects(Crowd unused, AgentId nobody)
+    {
+        var asset = new TextAsset { bytes = Encoding.UTF8.GetBytes(Project) };
+        var host = new CrowdHost { packedFiles = new[] { new CrowdHost.PackedFile { path = "ai/main.ron", contents = asset } } };
+        UnityEngine.Object.InScene = host;
+        Mind mind = new Mind { character = "guard" }, late = new Mind { character = "guard" };
+        var heard = new List<CommandKind>();
+        mind.Commanded += command => heard.Add(command.Kind);
+        Func<float, string> frame = seconds =>
+        {
+            Time.deltaTime = seconds;
+            Send(host, "Update", "LateUpdate");
+            string kinds = string.Join(" ", heard);
+            heard.Clear();
+            return kinds;
+        };
+        Send(mind, "OnEnable", "Start");
+        Equal("", frame(0));
+        Equal("Start", frame(0.1f));
+        byte[] save = host.Crowd.Save();
+        AgentId agent = mind.Agent;
+        Send(mind, "OnDisable");
+        Equal("Stop", frame(0.1f));
+
+        host.Restore(save);
+        mind.Adopt(agent);
+        Equal("Start", frame(0.1f));
+        asset.bytes = Encoding.UTF8.GetBytes(Project.Replace("test: \"fear > 0.5", "test: \"fear < 0.5"));
+        host.Reload();
+        Equal("Stop Start", frame(0.1f));
+        Send(mind, "OnDisable", "OnDestroy");
+        Equal(0, host.Crowd.Agents().Length);
+
+        Send(late, "Start");
+        Send(host, "OnDestroy");
+        Send(late, "OnDisable", "OnDestroy");
+    }
+
+    private static void Send(MonoBehaviour component, params string[] messages)
+    {
+        foreach (string message in messages)
+            component.GetType().GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(component, null);
+    }
+
+    private static long Garbage(Action work)
+    {
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        work();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
+    private static Definitions Load(string text) =>
+        Definitions.Load(new Dictionary<string, byte[]> { { "main.ron", Encoding.UTF8.GetBytes(text) } });
+
+    private static Crowd Start()
+    {
+        using (Definitions definitions = Load(Project)) return new Crowd(definitions);
+    }
+
+    private static void Equal<T>(T expected, T found)
+    {
+        if (!Equals(expected, found)) throw new Exception($"expected {expected}, but found {found}");
+    }
+
+    private static T Throws<T>(Action work) where T : Exception
+    {
+        try { work(); }
+        catch (T thrown) { return thrown; }
+        throw new Exception("expected " + typeof(T).Name);
+    }
+
+    private static void Refused(ErrorCode code, string words, Action work)
+    {
+        TemperamentException refusal = Throws<TemperamentException>(work);
+        Equal(code, refusal.Code);
+        if (!refusal.Message.Contains(words)) throw new Exception($"expected \"{words}\" in: {refusal.Message}");
+    }
+}

@@ -1,0 +1,58 @@
+//! Explanations and warnings, as text.
+
+use std::ffi::c_char;
+
+use temperament::AgentId;
+
+use crate::crowd::{TmCrowd, with_crowd, with_session};
+use crate::pointers::give_text;
+use crate::status::{Failure, TmStatus};
+use crate::value::TmAgent;
+
+/// Says why an agent does what it does, as text for people. It allocates, so it is for tools and debugging.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_explain(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give_text(&crowd.explain(AgentId::from_bits(agent))?.to_string(), buffer, capacity, out_size)
+    })
+}
+
+/// `tm_agent_explain` as JSON, for a game's own debug view.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_explain_json(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| {
+        let json = serde_json::to_string(&crowd.explain(AgentId::from_bits(agent))?).map_err(Failure::invalid)?;
+        unsafe { give_text(&json, buffer, capacity, out_size) }
+    })
+}
+
+/// Takes the crowd's warnings, such as a division by zero or what no longer fitted in a load. Mostly there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_crowd_take_warnings(
+    crowd: *mut TmCrowd,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_session(crowd, |session| {
+        let raised = session.crowd.take_warnings();
+        if !raised.is_empty() {
+            session.warnings += &raised.render(false);
+        }
+        unsafe { give_text(&session.warnings, buffer, capacity, out_size) }?;
+        session.warnings.clear();
+        Ok(())
+    })
+}

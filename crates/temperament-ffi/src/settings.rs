@@ -1,0 +1,103 @@
+//! Budgets, threads and counters.
+
+use crate::crowd::{TmCrowd, with_crowd};
+use crate::pointers::check;
+use crate::status::{Failure, Result, TmStatus};
+
+/// Limits on the work of one tick. Budgets count work, not time. Fields may be added at the end.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TmSettings {
+    /// Set this to `sizeof(TmSettings)`. The library touches no more than that.
+    pub size: u64,
+    /// The most agents that think in one tick. The others get their turn later.
+    pub thinks_per_tick: u64,
+    /// The most search expansions in one tick, for plans and routes together.
+    pub expansions_per_tick: u64,
+    /// The most of those that one agent gets.
+    pub expansions_per_agent: u64,
+}
+
+/// The work of the last think. Fields may be added at the end.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TmCounters {
+    /// Set this to `sizeof(TmCounters)`. The library touches no more than that.
+    pub size: u64,
+    /// Agents that thought.
+    pub thinks: u64,
+    /// Agents that had no reason to think.
+    pub sleeps: u64,
+    /// Agents that were due but over the budget.
+    pub deferred: u64,
+    /// Searches begun.
+    pub searches: u64,
+    /// States and cells expanded by searches.
+    pub expansions: u64,
+}
+
+/// Copies the fields after `size` that both sides know. `T` is all `u64`s, and `callers` is `from` or `to`.
+unsafe fn copy_fields<T>(from: *const T, to: *mut T, callers: *const T) -> Result {
+    check(callers, "the struct")?;
+    let size = unsafe { callers.cast::<u64>().read() };
+    if size == 0 || !size.is_multiple_of(8) {
+        return Err(Failure::invalid(format!("`size` is {size}; set it to the size of the struct")));
+    }
+    let fields = size.min(size_of::<T>() as u64) as usize / 8 - 1;
+    unsafe { to.cast::<u64>().add(1).copy_from(from.cast::<u64>().add(1), fields) };
+    Ok(())
+}
+
+impl From<temperament::Settings> for TmSettings {
+    fn from(settings: temperament::Settings) -> Self {
+        let temperament::Settings { thinks_per_tick, expansions_per_tick, expansions_per_agent, .. } = settings;
+        Self { size: size_of::<Self>() as u64, thinks_per_tick, expansions_per_tick, expansions_per_agent }
+    }
+}
+
+/// Reads the settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_crowd_settings(crowd: *mut TmCrowd, settings: *mut TmSettings) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe { copy_fields(&crowd.settings().into(), settings, settings) })
+}
+
+/// Changes the settings. Read them first: a budget of 0 counts as 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_crowd_configure(crowd: *mut TmCrowd, settings: *const TmSettings) -> TmStatus {
+    with_crowd(crowd, |crowd| {
+        let mut own = crowd.settings();
+        let mut given = TmSettings::from(own);
+        unsafe { copy_fields(settings, &mut given, settings) }?;
+        own.thinks_per_tick = given.thinks_per_tick;
+        own.expansions_per_tick = given.expansions_per_tick;
+        own.expansions_per_agent = given.expansions_per_agent;
+        crowd.configure(own);
+        Ok(())
+    })
+}
+
+/// Reads the work of the last think, for a profiler.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_crowd_counters(crowd: *mut TmCrowd, counters: *mut TmCounters) -> TmStatus {
+    with_crowd(crowd, |crowd| {
+        let temperament::Counters { thinks, sleeps, deferred, searches, expansions, .. } = crowd.counters();
+        let own = TmCounters { size: 0, thinks, sleeps, deferred, searches, expansions };
+        unsafe { copy_fields(&own, counters, counters) }
+    })
+}
+
+/// Thinks on 1 to 256 threads. With 1, the default, the library starts none. The results are the same either way.
+#[unsafe(no_mangle)]
+pub extern "C" fn tm_crowd_set_threads(crowd: *mut TmCrowd, threads: u32) -> TmStatus {
+    with_crowd(crowd, |_crowd| match threads {
+        #[cfg(feature = "threads")]
+        1..=256 => {
+            let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build());
+            _crowd.set_thread_pool(pool.transpose().map_err(Failure::invalid)?.map(std::sync::Arc::new));
+            Ok(())
+        }
+        #[cfg(not(feature = "threads"))]
+        1 => Ok(()),
+        _ => Err(Failure::invalid(format!("this build cannot think on {threads} threads"))),
+    })
+}

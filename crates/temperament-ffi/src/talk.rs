@@ -1,0 +1,166 @@
+//! Stance, claims, and the summary for a text generator.
+
+use std::ffi::c_char;
+
+use temperament::{AgentId, EntityId, FactSource, Finding, TacticId};
+
+use crate::arena::Arena;
+use crate::crowd::{TmCrowd, with_crowd, with_session};
+use crate::pointers::{give, give_text, item, text};
+use crate::status::{Failure, TmStatus};
+use crate::value::{LentValues, TmAgent, TmEntity, TmId, TmValue};
+
+/// How a claim stands.
+pub type TmFindingKind = u32;
+/// Nothing that the agent knows bears on it, so decline to say it.
+pub const TM_FINDING_UNKNOWN: TmFindingKind = 0;
+/// It is so, by `source`.
+pub const TM_FINDING_SUPPORTED: TmFindingKind = 1;
+/// It is not so: `source` says `truth`.
+pub const TM_FINDING_CONTRADICTED: TmFindingKind = 2;
+
+/// Where a fact comes from. Later releases may add sources.
+pub type TmSourceKind = u32;
+/// The project's `facts`, the world's blackboard or an entity's field.
+pub const TM_SOURCE_WORLD: TmSourceKind = 1;
+/// What the agent has learned, or remembers of a person.
+pub const TM_SOURCE_MEMORY: TmSourceKind = 2;
+/// The project's `lore`.
+pub const TM_SOURCE_LORE: TmSourceKind = 3;
+/// The character's `brief`.
+pub const TM_SOURCE_BRIEF: TmSourceKind = 4;
+
+/// The answer to a claim. Fields may be added at the end.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TmFinding {
+    /// How the claim stands.
+    pub kind: TmFindingKind,
+    /// What supports or contradicts it, or 0.
+    pub source: TmSourceKind,
+    /// The true values of a contradicted claim.
+    pub truth: *const TmValue,
+    /// The length of `truth`.
+    pub truth_count: usize,
+    /// The finding in words.
+    pub text: *const c_char,
+}
+
+/// The storage behind the last finding.
+#[derive(Default)]
+pub(crate) struct LentFinding {
+    finding: TmFinding,
+    truth: Arena<TmValue>,
+    values: LentValues,
+}
+
+impl LentFinding {
+    fn lend(&mut self, finding: &Finding) -> *const TmFinding {
+        let (kind, source, truth) = match finding {
+            Finding::Supported { source, .. } => (TM_FINDING_SUPPORTED, Some(source), &[][..]),
+            Finding::Contradicted { source, truth, .. } => (TM_FINDING_CONTRADICTED, Some(source), &truth[..]),
+            _ => (TM_FINDING_UNKNOWN, None, &[][..]),
+        };
+        let source = match source {
+            Some(FactSource::World) => TM_SOURCE_WORLD,
+            Some(FactSource::Memory) => TM_SOURCE_MEMORY,
+            Some(FactSource::Lore) => TM_SOURCE_LORE,
+            Some(FactSource::Brief) => TM_SOURCE_BRIEF,
+            _ => 0,
+        };
+        self.truth.clear();
+        self.values.clear();
+        let (text, truth_count) = (self.values.texts.lend_text(&finding.to_string()), truth.len());
+        let truth = self.truth.lend(truth_count, truth.iter().map(|value| self.values.lend(value)));
+        self.finding = TmFinding { kind, source, truth, truth_count, text };
+        &raw const self.finding
+    }
+}
+
+/// Checks a claim against the world, the agent's memory, the lore and its brief, before the character states it. The
+/// finding is lent until you call this again on this crowd, or free it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_check_claim(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    subject: *const c_char,
+    relation: *const c_char,
+    value: *const TmValue,
+    out_finding: *mut *const TmFinding,
+) -> TmStatus {
+    with_session(crowd, |session| unsafe {
+        let (subject, relation, value) =
+            (text(subject, "subject")?, text(relation, "relation")?, item(value, "value")?);
+        let finding = session.crowd.check_claim(AgentId::from_bits(agent), subject, relation, value.read()?)?;
+        give(out_finding, || Ok(session.finding.lend(&finding)))
+    })
+}
+
+/// Sums up an agent for a text generator's prompt: its feelings, stance, tactic, limits and known facts.
+/// `person`, whom it speaks to, and `heard`, the words that it answers, may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_summary(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    person: *const TmEntity,
+    heard: *const c_char,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        let mut summary = crowd.summary(AgentId::from_bits(agent), person.as_ref().copied().map(EntityId))?;
+        if !heard.is_null() {
+            summary = summary.answering(text(heard, "heard")?);
+        }
+        give_text(&summary.to_string(), buffer, capacity, out_size)
+    })
+}
+
+/// The authored lines with which an agent could carry out a tactic in answer to `heard`, as a JSON array of strings.
+/// `person` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_lines_json(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    tactic: TmId,
+    person: *const TmEntity,
+    heard: *const c_char,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        let (tactic, person) = (TacticId::from_bits(tactic), person.as_ref().copied().map(EntityId));
+        let lines = crowd.lines(AgentId::from_bits(agent), tactic, person, text(heard, "heard")?)?;
+        give_text(&serde_json::to_string(&lines).map_err(Failure::invalid)?, buffer, capacity, out_size)
+    })
+}
+
+/// The name of an agent's stance toward a person.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_stance(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    person: TmEntity,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give_text(crowd.stance(AgentId::from_bits(agent), EntityId(person))?, buffer, capacity, out_size)
+    })
+}
+
+/// An agent's trust in a person, from 0 to 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_trust(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    person: TmEntity,
+    out_trust: *mut f32,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give(out_trust, || Ok(crowd.trust(AgentId::from_bits(agent), EntityId(person))?))
+    })
+}

@@ -1,0 +1,176 @@
+using System;
+using static Temperament.Interop;
+
+namespace Temperament
+{
+    /// <summary>Limits on the work of one tick. Budgets count work, not time.</summary>
+    public struct Settings
+    {
+        /// <summary>The most agents that think in one tick. The others get their turn later.</summary>
+        public ulong ThinksPerTick;
+        /// <summary>The most search expansions in one tick, for plans and routes together.</summary>
+        public ulong ExpansionsPerTick;
+        /// <summary>The most of those that one agent gets.</summary>
+        public ulong ExpansionsPerAgent;
+    }
+
+    /// <summary>The work of the last think, for a profiler.</summary>
+    public readonly struct Counters
+    {
+        private readonly Native.TmCounters plain;
+
+        internal Counters(Native.TmCounters plain) { this.plain = plain; }
+
+        /// <summary>Agents that thought.</summary>
+        public ulong Thinks => plain.thinks;
+        /// <summary>Agents that had no reason to think.</summary>
+        public ulong Sleeps => plain.sleeps;
+        /// <summary>Agents that were due but over the budget.</summary>
+        public ulong Deferred => plain.deferred;
+        /// <summary>Searches begun.</summary>
+        public ulong Searches => plain.searches;
+        /// <summary>States and cells expanded by searches.</summary>
+        public ulong Expansions => plain.expansions;
+    }
+
+    /// <summary>
+    /// Agents that share definitions, a clock and a world. Use a crowd from one thread at a time. A call that the
+    /// engine refuses throws a <see cref="TemperamentException"/>.
+    /// </summary>
+    public sealed unsafe partial class Crowd : IDisposable
+    {
+        private readonly CrowdHandle handle;
+        private readonly ValueCodec codec = new ValueCodec();
+
+        /// <summary>An empty crowd at time 0. The same seed and the same calls always give the same commands.</summary>
+        public Crowd(Definitions definitions, ulong seed = 0) : this(Create(definitions, seed)) { }
+
+        private Crowd(CrowdHandle handle)
+        {
+            this.handle = handle;
+            Definitions = new Definitions(ShareDefinitions());
+        }
+
+        /// <summary>The definitions that the crowd runs now. The crowd disposes of them.</summary>
+        public Definitions Definitions { get; }
+
+        /// <summary>The game time that has passed, in seconds.</summary>
+        public double Now
+        {
+            get { double seconds; Check(Native.tm_crowd_now(handle, out seconds)); return seconds; }
+        }
+
+        /// <summary>Limits on the work of one tick. A budget of 0 counts as 1.</summary>
+        public Settings Settings
+        {
+            get
+            {
+                var plain = new Native.TmSettings { size = (ulong)sizeof(Native.TmSettings) };
+                Check(Native.tm_crowd_settings(handle, &plain));
+                return new Settings
+                {
+                    ThinksPerTick = plain.thinks_per_tick,
+                    ExpansionsPerTick = plain.expansions_per_tick,
+                    ExpansionsPerAgent = plain.expansions_per_agent,
+                };
+            }
+            set
+            {
+                var plain = new Native.TmSettings
+                {
+                    size = (ulong)sizeof(Native.TmSettings),
+                    thinks_per_tick = value.ThinksPerTick,
+                    expansions_per_tick = value.ExpansionsPerTick,
+                    expansions_per_agent = value.ExpansionsPerAgent,
+                };
+                Check(Native.tm_crowd_configure(handle, &plain));
+            }
+        }
+
+        /// <summary>The work of the last think.</summary>
+        public Counters Counters
+        {
+            get
+            {
+                var plain = new Native.TmCounters { size = (ulong)sizeof(Native.TmCounters) };
+                Check(Native.tm_crowd_counters(handle, &plain));
+                return new Counters(plain);
+            }
+        }
+
+        /// <summary>Thinks on this many threads. The results are the same for any number.</summary>
+        public void SetThreads(int threads) => Check(Native.tm_crowd_set_threads(handle, (uint)threads));
+
+        /// <summary><see cref="Advance"/>, then <see cref="Think"/>.</summary>
+        public void Tick(double seconds)
+        {
+            Advance(seconds);
+            Think();
+        }
+
+        /// <summary>Moves the clock, and with it emotions, waits and cooldowns. To pause, do not call it.</summary>
+        public void Advance(double seconds) => Check(Native.tm_crowd_advance(handle, seconds));
+
+        /// <summary>Lets agents think. Their commands wait for <see cref="Dispatch"/> or <see cref="Poll"/>.</summary>
+        public void Think()
+        {
+            Check(Native.tm_crowd_think(handle));
+            lentArguments.TakeBack();
+            lentRoutes.TakeBack();
+        }
+
+        /// <summary>Says why an agent does what it does. It allocates, so it is for tools and debugging.</summary>
+        public string Explain(AgentId agent) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_explain(handle, agent.Bits, buffer, room, out size));
+
+        /// <summary><see cref="Explain"/> as JSON.</summary>
+        public string ExplainAsJson(AgentId agent) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_explain_json(handle, agent.Bits, buffer, room, out size));
+
+        /// <summary>Takes the warnings that running has raised. Mostly it is empty, and then makes no garbage.</summary>
+        public string TakeWarnings()
+        {
+            byte end;
+            UIntPtr size;
+            return Native.tm_crowd_take_warnings(handle, &end, (UIntPtr)1, out size) == Native.TM_OK ? "" : FetchWarnings();
+        }
+
+        /// <inheritdoc/>
+        public void Dispose()
+        {
+            handle.Dispose();
+            codec.Dispose();
+            Definitions.Dispose();
+        }
+
+        private string FetchWarnings() =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_crowd_take_warnings(handle, buffer, room, out size));
+
+        private static CrowdHandle Create(Definitions definitions, ulong seed)
+        {
+            CrowdHandle created;
+            Check(Native.tm_crowd_new(HandleOf(definitions), seed, out created));
+            return created;
+        }
+
+        private static DefinitionsHandle HandleOf(Definitions definitions)
+        {
+            if (definitions == null) throw new ArgumentNullException(nameof(definitions));
+            return definitions.Handle;
+        }
+
+        private DefinitionsHandle ShareDefinitions()
+        {
+            DefinitionsHandle shared;
+            Check(Native.tm_crowd_definitions(handle, out shared));
+            return shared;
+        }
+
+        /// <summary>Checks a call that read the codec's memory, which must not be collected while it runs.</summary>
+        private void CheckKeeping(int status)
+        {
+            GC.KeepAlive(codec);
+            Check(status);
+        }
+    }
+}
