@@ -107,3 +107,37 @@ fn an_explanation_names_the_last_events_behind_each_feeling() {
         assert_eq!(feelings.iter().map(|feeling| feeling.causes.join(",")).collect::<Vec<_>>(), ["e3"]);
     }
 }
+
+#[test]
+fn a_decay_can_be_a_formula_of_traits_for_one_character_only() {
+    let mut crowd = crowd(
+        r#"(traits: {"grit": ()}, emotions: {"fear": (decay: HalfLife(4))}, states: {"afraid": "fear > 0.3"},
+        characters: {"plain": (), "gritty": (emotions: {"fear": (decay: Linear("0.2 * grit"))})})"#,
+    );
+    let agents = ["plain", "gritty", "gritty"].map(|character| crowd.spawn(character).unwrap());
+    agents.iter().for_each(|&agent| crowd.put(agent, "fear", 1.0));
+    crowd.put(agents[2], "grit", 1.0);
+    crowd.pass(4.0);
+    agents.iter().zip([0.5, 0.6, 0.2]).for_each(|(&agent, fear)| assert_near(crowd.read(agent, "fear"), fear));
+    assert_eq!(agents.map(|agent| crowd.read(agent, "afraid")), [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn more_than_64_emotions_each_decay_by_themselves() {
+    let emotions: String = (0..140).map(|n| format!(r#""e{n}": (decay: Linear(0.1)),"#)).collect();
+    let mut crowd = crowd(&format!(r#"(emotions: {{{emotions}}}, characters: {{"a": ()}})"#));
+    let agent = crowd.spawn("a").unwrap();
+    for emotion in ["e131", "e3", "e67", "e4"] {
+        crowd.put(agent, emotion, 1.0);
+        crowd.pass(1.0);
+    }
+    for (emotion, level) in [("e131", 0.6), ("e3", 0.7), ("e67", 0.8), ("e4", 0.9), ("e68", 0.0)] {
+        assert_near(crowd.read(agent, emotion), level);
+    }
+}
+
+#[test]
+fn the_presets_of_the_mind_load_together_without_a_warning() {
+    let presets = r#""std/squad", "std/mood", "std/dyads", "std/appraisal", "std/expression""#;
+    assert_eq!(crowd(&format!("(include: [{presets}])")).definitions().warnings().to_string(), "");
+}
