@@ -27,9 +27,11 @@ impl<'a> Compiler<'a> {
             }
         });
         let own = tunings.flatten().filter(|(name, _)| name.text.trim_start_matches("emotion.") == emotion.name);
-        own.map(|(_, node)| node).chain([emotion.node]).filter_map(|node| field_of(node, "decay")).any(|decay| {
-            !matches!(&decay.kind, Kind::Record { items, .. } if matches!(items[..], [Node { kind: Kind::Number(_), .. }]))
-        })
+        let is_plain = |decay: &Node| match &decay.kind {
+            Kind::Record { items, .. } => items.iter().all(|item| matches!(item.kind, Kind::Number(_))),
+            _ => false,
+        };
+        !own.map(|(_, node)| node).chain([emotion.node]).filter_map(|node| field_of(node, "decay")).all(is_plain)
     }
 
     pub(super) fn declare_emotion_traits(&mut self) {
