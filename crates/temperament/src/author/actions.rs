@@ -63,7 +63,7 @@ impl<'a> Compiler<'a> {
         let span = Span::default();
         let to = self.parameter(&Name { text: "to".into(), span }, ValueType::Position, [0.0; 4]);
         let arrival = self.read_parts(ValueType::Position, span, Watch::ARGUMENTS, |part| Input::Argument(0, part));
-        let change = Change::Set(self.to_value_expr(arrival, &Context::MIND));
+        let change = Change::Set(self.value_expr(arrival, &Context::MIND));
         Action { parameters: vec![to], effects: vec![Write { key: Project::POSITION, change }], ..Action::plain() }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Compiler<'a> {
             let Some((position, typed)) = typed.and_then(|typed| self.argument(index, name, typed)) else { continue };
             let parameters = &self.project.actions[index].parameters;
             arguments.extend(parameters[arguments.len()..].iter().map(|parameter| parameter.default.clone()));
-            arguments[position] = self.to_value_expr(typed, context);
+            arguments[position] = self.value_expr(typed, context);
         }
         self.add_manner(index, &names, &mut arguments);
         Some(Call { action: index, arguments })

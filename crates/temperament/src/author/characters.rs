@@ -11,7 +11,7 @@ use super::hoist::Hoister;
 use super::shapes::Fields;
 use super::typing::Context;
 use crate::decide::Rules;
-use crate::definitions::{Character, Detail, Input, KeyKind, Program, Scope, StepPricing};
+use crate::definitions::{Character, Detail, Input, KeyKind, Program, StepPricing};
 use crate::formula::{Expr, Slot};
 use crate::grid::StepCostFormula;
 use crate::mind::{Decay, Tuning};
@@ -108,7 +108,7 @@ impl<'a> Compiler<'a> {
             emotions.push(tuning);
         }
         let mut character = Character {
-            columns: self.project.layout(Scope::Agent).columns.clone(),
+            columns: Default::default(),
             emotions,
             varying_emotions: Vec::new(),
             step_pricing: self.step_pricing(&Expr::constant(1.0)),
@@ -188,9 +188,7 @@ impl<'a> Compiler<'a> {
                     KeyKind::Trait(range) => self.trait_value(&name.text, range, node).map(|value| [value; 4]),
                     _ => self.literal(node, key.value_type),
                 };
-                key.columns()
-                    .zip(parts.into_iter().flatten())
-                    .for_each(|(column, part)| character.columns[column] = part);
+                character.columns.extend(key.columns().zip(parts.into_iter().flatten()));
             }
         }
     }

@@ -71,7 +71,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn parameter(&mut self, name: &Name, value_type: ValueType, default: Parts) -> Parameter {
-        let default = self.to_value_expr(Typed::constant(value_type, default, name.span), &Context::MIND);
+        let default = self.value_expr(Typed::constant(value_type, default, name.span), &Context::MIND);
         Parameter { name: name.text.as_str().into(), value_type, default }
     }
 }

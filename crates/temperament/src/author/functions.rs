@@ -152,7 +152,7 @@ impl Compiler<'_> {
     fn check_route_cost(&mut self, to: Typed) -> Option<Typed> {
         let span = to.span;
         let to = self.convert(to, ValueType::Position)?;
-        let to = self.to_value_expr(to, &Context::DECISION);
+        let to = self.value_expr(to, &Context::DECISION);
         if to.watch().overlaps(Watch::SEARCH | Watch::CELL | Watch::ARGUMENTS) {
             return self.error(span, "`route_cost` takes a place, a position or an entity that needs no search itself");
         }

@@ -289,7 +289,7 @@ impl<'a> Compiler<'a> {
         if context.decisive { self.decisive_expr(formula, span) } else { self.plain_expr(formula, span) }
     }
 
-    pub(super) fn to_value_expr(&mut self, typed: Typed, context: &Context) -> ValueExpr {
+    pub(super) fn value_expr(&mut self, typed: Typed, context: &Context) -> ValueExpr {
         let parts = typed.parts.into_iter().map(|part| self.expr(part, typed.span, context)).collect();
         ValueExpr { value_type: typed.value_type, parts }
     }
@@ -303,7 +303,7 @@ impl<'a> Compiler<'a> {
             return self.error(node.span, "a whole list cannot stand here; `count(…)` gives its length");
         }
         let typed = self.convert(typed, wanted)?;
-        Some(self.to_value_expr(Typed { span: node.span, ..typed }, context))
+        Some(self.value_expr(Typed { span: node.span, ..typed }, context))
     }
 
     pub(super) fn number_formula(&mut self, node: &'a Node, context: &Context) -> Option<Formula> {

@@ -169,7 +169,9 @@ impl Block {
             self.marks[row(lane, brain.nodes.len())].fill(Mark::IDLE);
             self.slots[row(lane, brain.slot_count)].fill(0);
         }
-        self.minds.columns.iter_mut().zip(&character.columns).for_each(|(column, first)| column[lane] = *first);
+        let defaults = &project.layout(Scope::Agent).columns;
+        self.minds.columns.iter_mut().zip(defaults).for_each(|(column, default)| column[lane] = *default);
+        character.columns.iter().for_each(|(&column, &first)| self.minds.columns[column][lane] = first);
         self.minds.stamps.iter_mut().for_each(|stamps| stamps[lane] = NEVER);
         self.occupied |= 1 << lane;
         self.attend(lane);

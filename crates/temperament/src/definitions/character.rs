@@ -1,5 +1,6 @@
 //! A character: what its agents start with and how they decide.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Sheet;
@@ -42,8 +43,8 @@ pub(crate) struct Detail {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Character {
-    /// The first value of each of an agent's columns.
-    pub columns: Vec<f32>,
+    /// The first values that it gives to an agent's columns in place of their defaults.
+    pub columns: BTreeMap<usize, f32>,
     /// For each of the project's emotions.
     pub emotions: Vec<Tuning>,
     /// The emotions whose rest or decay is read again at each event.
@@ -61,6 +62,11 @@ pub(crate) struct Character {
 }
 
 impl Character {
+    /// What its agents start with in a trait or another key of one number.
+    pub(crate) fn first_number(&self, key: &super::Key) -> f32 {
+        self.columns.get(&(key.column as usize)).copied().unwrap_or(key.default[0])
+    }
+
     pub(crate) fn note_varying_emotions(&mut self) {
         let varying = self.emotions.iter().enumerate().filter(|(_, tuning)| tuning.varies());
         self.varying_emotions = varying.map(|(emotion, _)| emotion as u32).collect();

@@ -108,9 +108,10 @@ fn project_of(size: usize) -> String {
 }
 
 #[test]
-fn ten_times_the_project_takes_about_ten_times_the_allocations() {
+fn ten_times_the_project_takes_about_ten_times_the_allocations_and_memory() {
     let [small, large] = [50, 500]
         .map(project_of)
-        .map(|text| allocation_counter::measure(|| _ = Definitions::from_text(&text).unwrap()).count_total);
-    assert!(large < 11 * small, "{small} and {large}");
+        .map(|text| allocation_counter::measure(|| _ = Definitions::from_text(&text).unwrap()));
+    assert!(large.count_total < 11 * small.count_total, "{small:?} and {large:?}");
+    assert!(large.bytes_max < 11 * small.bytes_max, "{small:?} and {large:?}");
 }

@@ -120,7 +120,7 @@ impl<'a> Compiler<'a> {
             let wanted = parameters[position].value_type;
             arguments.extend(parameters[arguments.len()..].iter().map(|parameter| parameter.default.clone()));
             if let Some(typed) = self.convert(typed, wanted) {
-                arguments[position] = self.to_value_expr(typed, &Context::DECISION);
+                arguments[position] = self.value_expr(typed, &Context::DECISION);
             }
         }
     }

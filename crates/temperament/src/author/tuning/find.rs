@@ -168,11 +168,7 @@ impl Finder<'_> {
             let entry = |open: &str, close| (name.to_owned(), format!("\"{name}\": {open}"), close);
             match key.kind {
                 KeyKind::Trait(_) => {
-                    self.offer(
-                        node,
-                        &[field("traits", "{", "}"), entry("", "")],
-                        character.columns[key.column as usize],
-                    );
+                    self.offer(node, &[field("traits", "{", "}"), entry("", "")], character.first_number(key));
                 }
                 KeyKind::Emotion(emotion) => {
                     let levels = [field("emotions", "{", "}"), entry("(", ")")];

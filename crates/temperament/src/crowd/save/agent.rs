@@ -29,7 +29,7 @@ impl View<'_> {
         for (index, _, key) in self.project.keys.iter().filter(|(.., key)| key.scope == Scope::Agent) {
             let (name, column) = (|| self.project.keys.name(index).clone(), key.column as usize);
             match key.kind {
-                KeyKind::Trait(_) if self.column(column) != self.character().columns[column] => {
+                KeyKind::Trait(_) if self.column(column) != self.character().first_number(key) => {
                     state.traits.push((name(), self.column(column)))
                 }
                 KeyKind::Blackboard => state.keys.push(SavedKey(name(), self.reader().key(index), self.set_at(key))),
