@@ -2,8 +2,8 @@
 
 use super::Sheet;
 use crate::appraisal::{Reaction, Stakes};
-use crate::formula::{Expr, Formula, Slot};
-use crate::mind::{CausePacking, DriftRule, MoodAxis};
+use crate::formula::{Expr, Slot};
+use crate::mind::{CausePacking, DriftRule, MoodAxis, PlainState};
 use crate::value::{GroupId, Table, Time};
 
 #[derive(Clone, Debug)]
@@ -27,8 +27,8 @@ pub(crate) struct States {
     /// The column with the state as of the last step, if any state has `on_enter`.
     pub entered: Option<usize>,
     pub next: Expr,
-    /// `next` with the agent's columns as its slots, if it reads nothing else but emotions.
-    pub next_from_columns: Option<Formula>,
+    /// The states again, if all their conditions are thresholds on emotions and the agent's own keys.
+    pub plain: Option<Vec<PlainState>>,
     /// Evaluates `next` by column, in its last step.
     pub sheet: Sheet,
     /// Whether the conditions read more than the agent's traits and emotions. Formulas then read `next`, not `held`.

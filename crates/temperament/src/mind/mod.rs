@@ -15,4 +15,4 @@ pub(crate) use drift::{Drift, DriftRule, Pushes};
 pub(crate) use emotion::{Decay, Feeling, Tuning};
 pub(crate) use matrix::{Influence, matrix_row};
 pub(crate) use mood::MoodAxis;
-pub(crate) use states::{StateRule, next_state};
+pub(crate) use states::{PlainState, StateRule, next_state};

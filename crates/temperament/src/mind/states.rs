@@ -1,6 +1,6 @@
 //! An ordered list of named conditions, as one formula.
 
-use crate::formula::{Binary, Formula, Ternary, Unary};
+use crate::formula::{Binary, Formula, Op, Slot, Ternary, Unary};
 
 pub(crate) struct StateRule {
     /// The handle of its name, which is how an agent's column holds it.
@@ -24,4 +24,62 @@ pub(crate) fn next_state(held: &Formula, rules: &[StateRule]) -> Formula {
     });
     let locked = rules.iter().filter(|rule| rule.locked);
     locked.fold(first_that_holds, |free, rule| is_held(rule).ternary(Ternary::If, held, &free))
+}
+
+/// Comparisons of a column with a constant, which must all hold.
+#[derive(Clone, Debug)]
+struct Thresholds(Vec<(usize, Binary, f32)>);
+
+impl Thresholds {
+    fn of(formula: &Formula, column: &impl Fn(Slot) -> Option<usize>) -> Option<Self> {
+        let (mut ops, mut thresholds) = (formula.ops(), Vec::new());
+        while !ops.is_empty() && formula.as_constant() != Some(1.0) {
+            ops = match *ops {
+                [Op::Binary(Binary::And), ref rest @ ..] => rest,
+                [Op::Read(slot), Op::Constant(limit), op @ Op::Binary(operator), ref rest @ ..]
+                    if op.gives_condition() =>
+                {
+                    thresholds.push((column(slot)?, operator, limit));
+                    rest
+                }
+                _ => return None,
+            };
+        }
+        Some(Self(thresholds))
+    }
+
+    #[inline(always)]
+    fn hold(&self, read: &impl Fn(usize) -> f32) -> bool {
+        self.0.iter().all(|&(column, operator, limit)| operator.apply(read(column), limit) != 0.0)
+    }
+}
+
+/// A state whose conditions are only thresholds, as most are.
+#[derive(Clone, Debug)]
+pub(crate) struct PlainState {
+    name: f32,
+    when: Thresholds,
+    exit: Option<Thresholds>,
+    locked: bool,
+}
+
+impl PlainState {
+    /// `column` gives the agent's column that holds a slot, if one does.
+    pub(crate) fn of(rule: &StateRule, column: &impl Fn(Slot) -> Option<usize>) -> Option<Self> {
+        let exit = match &rule.exit {
+            Some(exit) => Some(Thresholds::of(exit, column)?),
+            None => None,
+        };
+        Some(Self { name: rule.name, when: Thresholds::of(&rule.when, column)?, exit, locked: rule.locked })
+    }
+
+    /// What the formula of [`next_state`] gives. For one agent this is quicker, since it stops early.
+    #[inline(always)]
+    pub(crate) fn next(states: &[Self], held: f32, read: impl Fn(usize) -> f32) -> f32 {
+        if states.iter().any(|state| state.locked && state.name == held) {
+            return held;
+        }
+        let lasts = |state: &Self| state.name == held && state.exit.as_ref().is_some_and(|exit| !exit.hold(&read));
+        states.iter().find(|state| state.when.hold(&read) || lasts(state)).map_or(0.0, |state| state.name)
+    }
 }

@@ -86,3 +86,28 @@ fn faulty_states_are_reported() {
         assert!(faults(project).contains(message), "{}", faults(project));
     }
 }
+
+#[test]
+fn thresholds_give_the_same_states_as_any_other_formula() {
+    let states = |fear: &str| {
+        let mut crowd = crowd(&format!(
+            r#"(emotions: {{"fear": (), "joy": ()}}, events: {{"freed": ()}}, characters: {{"a": ()}}, states: {{
+                "a": "{fear} > 0.8 and joy <= 0.5",
+                "b": (when: "{fear} >= 0.6", exit: "{fear} < 0.3 and joy > 0.2"),
+                "c": (when: "joy > 0.9", locked_until: "freed"),
+            }})"#
+        ));
+        let agent = crowd.spawn("a").unwrap();
+        let step = |n: u32| {
+            match n % 7 {
+                0 => crowd.tell(agent, "freed", &[]),
+                _ => crowd.put(agent, ["fear", "joy"][n as usize % 2], (n * n * 31 % 101) as f32 / 100.0),
+            }
+            crowd.text(agent, "state")
+        };
+        (0..400).map(step).collect::<Vec<_>>()
+    };
+    let plain = states("fear");
+    assert!(["", "a", "b", "c"].iter().all(|state| plain.iter().any(|seen| seen == state)));
+    assert_eq!(plain, states("abs(fear)"));
+}

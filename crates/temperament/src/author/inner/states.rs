@@ -8,7 +8,7 @@ use crate::author::sections::Entry;
 use crate::author::typing::Context;
 use crate::definitions::{Input, KeyKind, Scope, SheetBuilder, State, States};
 use crate::formula::{Binary, Formula, Slot};
-use crate::mind::{StateRule, next_state};
+use crate::mind::{PlainState, StateRule, next_state};
 use crate::source::{Fault, Span};
 use crate::syntax::{Kind, Node};
 use crate::value::ValueType;
@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
         let mut seen = held_formula.slots().collect();
         let reads_the_world = self.reads_the_world(&next.formula, &mut seen);
         let current = if reads_the_world { next.formula.clone() } else { held_formula };
-        let next_from_columns = self.over_columns(&next.formula);
+        let plain = rules.iter().map(|rule| PlainState::of(rule, &|slot| self.column_of(slot))).collect();
         let told = self.project.keys[told].column as usize;
         self.project.inner.states = Some(States {
             list,
@@ -74,7 +74,7 @@ impl<'a> Compiler<'a> {
             told,
             entered: self.inner.entered,
             next,
-            next_from_columns,
+            plain,
             sheet: sheet.finish(),
             reads_the_world,
         });
@@ -126,14 +126,12 @@ impl<'a> Compiler<'a> {
         ordered
     }
 
-    fn over_columns(&self, formula: &Formula) -> Option<Formula> {
-        let column = |slot: Slot| match self.project.inputs[slot.index()] {
-            Input::Own(column) => Some(Slot(column)),
-            Input::Emotion(emotion) => Some(Slot(self.project.emotions[emotion as usize].column as u32)),
+    fn column_of(&self, slot: Slot) -> Option<usize> {
+        match self.project.inputs[slot.index()] {
+            Input::Own(column) => Some(column as usize),
+            Input::Emotion(emotion) => Some(self.project.emotions[emotion as usize].column),
             _ => None,
-        };
-        let is_direct = formula.slots().all(|slot| column(slot).is_some());
-        is_direct.then(|| formula.substitute(|slot| Formula::read(column(slot).unwrap_or(slot))))
+        }
     }
 
     fn reads_the_world(&self, formula: &Formula, seen: &mut HashSet<Slot>) -> bool {

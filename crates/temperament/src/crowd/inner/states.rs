@@ -6,6 +6,7 @@ use crate::crowd::columns::SheetPass;
 use crate::crowd::editor::Editor;
 use crate::definitions::{Error, Key, States};
 use crate::formula::LANES;
+use crate::mind::PlainState;
 use crate::value::{AgentId, KeyId, Time};
 
 impl Crowd {
@@ -72,10 +73,10 @@ impl Editor<'_> {
     #[inline]
     pub(in crate::crowd) fn review_state_after_feeling(&mut self) {
         let Some(states) = &self.project.inner.states else { return };
-        let Some(direct) = &states.next_from_columns else { return self.review_state() };
-        let view = self.view();
-        let next = direct.evaluate(|column| view.column(column.index()));
-        self.block.hold(&self.project.keys[states.held], self.lane, next);
+        let Some(plain) = &states.plain else { return self.review_state() };
+        let (view, held) = (self.view(), &self.project.keys[states.held]);
+        let next = PlainState::next(plain, view.column(held.column as usize), |column| view.column(column));
+        self.block.hold(held, self.lane, next);
     }
 
     pub(super) fn enter_first_state(&mut self) {
