@@ -104,6 +104,7 @@ fn plot_draws_a_curve_for_each_value() {
     let steps: Vec<_> = curves.map(|heights| heights.iter().position(|height| *height != heights[0])).collect();
     assert_eq!(steps, [Some(50), Some(150)]);
     assert!(svg.contains("bravery 0.25") && svg.contains("bravery 0.75"));
+    assert!(run("plot", "--trait humour").errors.contains("the same for every value"));
     assert!(run("plot", "--tactic flee -o flee.svg").file("flee.svg").contains("min(fear, 1 &lt; 2)"));
 }
 
@@ -114,6 +115,32 @@ fn a_report_is_written_beside_the_usual_output() {
     assert!(ran.file("night.html").contains(r#""title":"watch.ron""#));
     let ran = run("run", "--report watch.ron");
     assert_eq!((ran.status, ran.file("watch.ron").as_str()), (2, PROJECT));
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_project() {
+    for (command, arguments) in [("plot", "-o watch.ron"), ("sweep", "--csv watch.ron")] {
+        let ran = run(command, arguments);
+        assert!(ran.status != 0 && ran.file("watch.ron") == PROJECT, "{command}");
+    }
+}
+
+#[test]
+fn a_recording_becomes_a_report_in_either_form() {
+    for name in ["night.recording", "night.ron"] {
+        let ran = run("run", &format!("--record {name}"));
+        let inspect = || {
+            cargo_bin_cmd!("temperament")
+                .current_dir(&ran.folder)
+                .args(["inspect", name, "--report", "a.html"])
+                .assert()
+        };
+        inspect().success();
+        assert!(ran.file("a.html").contains(r#"[4.0,"event","scream"]"#));
+        let whole = fs::read(ran.folder.path().join(name)).unwrap();
+        fs::write(ran.folder.path().join(name), &whole[..whole.len() / 2]).unwrap();
+        inspect().code(1);
+    }
 }
 
 #[test]

@@ -45,11 +45,12 @@ export function decisionView(subject, inspector) {
       mind.mind.state && html("span", { class: "badge", title: "state" }, mind.mind.state),
       html("span", { class: "faint" }, `${isEarlier ? "as last stored, " : ""}at ${seconds(mind.time)}`),
     ),
+    ...mind.plans.filter((plan) => !plan.problem).map(planView),
     ...mind.choices.map((choice, depth) =>
       block(depth === 0 ? "Tactics" : "Further tactics", choiceView(choice, tactics, subject, inspector)),
     ),
     block("Conditions", mind.conditions.map(conditionRow)),
-    ...mind.plans.map(planView),
+    ...mind.plans.filter((plan) => plan.problem).map(planView),
     mind.running_nodes.length + mind.choices.length === 0 && hint("No node is running."),
     block(
       "Lately",
@@ -125,7 +126,7 @@ function partsView({ weight, considerations, threshold, when, exit }) {
   return html(
     "div",
     { class: "parts" },
-    row("weight", formula(weight), short(weight.value)),
+    (weight.formula !== "1" || considerations.length === 0) && row("weight", formula(weight), short(weight.value)),
     considerations.flatMap((part) =>
       row(curveView(part), formula(part.input), `${short(part.input.value)} → ${short(part.output)}`),
     ),

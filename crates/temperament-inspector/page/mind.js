@@ -32,10 +32,10 @@ export function mindView(subject, inspector) {
         history && history.names.length > 0 && historyView(history, subject, inspector),
         mind.mind.feelings.map(causeView),
       ),
-    ...(mind.relationships ?? []).map(relationshipView),
+    ...mind.relationships.map(relationshipView),
     block(
       "Pressure",
-      mind.pressures?.map((source) => signedRow(source.name, numberOf(source))),
+      mind.pressures.map((source) => signedRow(source.name, numberOf(source))),
     ),
     block(
       "Mood",

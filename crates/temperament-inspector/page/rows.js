@@ -39,7 +39,7 @@ export function drawRows({ context, width, height }, run, sight, scroll, selecti
     context.fillStyle = LINE;
     context.fillRect(x(tick * gap), 3, 1, RULER - 3);
     context.fillStyle = FAINT;
-    context.fillText(seconds(tick * gap), x(tick * gap) + 5, 9);
+    if (x(tick * gap) + 40 < width) context.fillText(seconds(tick * gap), x(tick * gap) + 5, 9);
   }
   drawMarks(context, run.marks, RULER - 7, x);
 }
@@ -59,8 +59,7 @@ function drawTrack(context, run, track, top, x, width) {
     context.roundRect(left, y, right - left - 1, height, 3);
     context.fill();
     context.fillStyle = ink;
-    if (context.measureText(run.names[name]).width + 8 < right - left)
-      context.fillText(run.names[name], left + 4, y + height / 2 + 0.5);
+    context.fillText(fitted(context, run.names[name], right - left - 7), left + 4, y + height / 2 + 0.5);
   };
   const colorOf = (/** @type {Span} */ span) => deedColor(run.names[span[2]]);
   // A tactic inside another is drawn over it, a little lower.
@@ -92,4 +91,12 @@ function drawMarks(context, marks, top, x) {
     context.stroke();
     context.fill();
   }
+}
+
+/** As much of a name as there is room for, or nothing if that is too little to read. @param {CanvasRenderingContext2D} context @param {string} name @param {number} room */
+function fitted(context, name, room) {
+  const length = room < 20 ? Infinity : context.measureText(name).width;
+  if (length <= room) return name;
+  const kept = Math.floor(((room - 8) / length) * name.length);
+  return kept >= 2 ? `${name.slice(0, kept)}…` : "";
 }

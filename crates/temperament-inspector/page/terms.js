@@ -12,7 +12,12 @@ export function chip({ name, text }) {
 /** @param {Term} term */
 export function formula({ formula, inputs }) {
   const isOneName = inputs.length === 1 && inputs[0].name === formula;
-  return html("span", { class: "term" }, !isOneName && html("code", {}, formula), inputs.map(chip));
+  return html(
+    "span",
+    { class: "term" },
+    !isOneName && Number.isNaN(Number(formula)) && html("code", {}, formula),
+    inputs.map(chip),
+  );
 }
 
 /** @param {boolean} holds */

@@ -105,8 +105,8 @@
  * @property {Choice[]} choices
  * @property {Plan[]} plans
  * @property {InnerLife} mind
- * @property {Reading[]} [pressures]
- * @property {Relationship[]} [relationships]
+ * @property {Reading[]} pressures
+ * @property {Relationship[]} relationships
  */
 
 /**

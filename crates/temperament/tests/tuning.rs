@@ -109,3 +109,19 @@ fn named_curves_are_sampled_for_the_character() {
     assert!((thief.sample_curve("urgent", 101).unwrap()[34] - 0.5).abs() < 1e-4);
     assert!(thief.sample_curve("urgnt", 3).unwrap_err().to_string().contains("did you mean `urgent`"));
 }
+
+#[test]
+fn the_example_projects_load_with_every_number_written_out() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../trees")).unwrap();
+    for folder in folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
+        let definitions = Definitions::load(&folder).unwrap();
+        let tunables = definitions.tunables();
+        let rewrites = definitions.retune(tunables.iter().map(|tunable| (tunable, tunable.value))).unwrap();
+        let loader = rewrites.iter().fold(Loader::new(), |loader, file| loader.edited(&file.path, &file.after));
+        let again = loader.load(&folder).unwrap().tunables();
+        assert!(!tunables.is_empty() && again.len() == tunables.len(), "{}", folder.display());
+        tunables
+            .iter()
+            .for_each(|tunable| assert_eq!(find(&again, &tunable.id).value, tunable.value, "{}", tunable.id));
+    }
+}

@@ -35,6 +35,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
     let definitions = project::load(&arguments.path, console)?;
+    if let Some(output) = &arguments.output {
+        project::check_outside(output, &arguments.path, &definitions)?;
+    }
     let mut subjects = Vec::new();
     match arguments.varied.as_ref().map(|wish| wish.within(&definitions, true)).transpose()? {
         Some(varied) => {
@@ -52,6 +55,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     let panels = panels(arguments, &definitions, &subjects)?;
     if panels.is_empty() {
         return Err(Failure::usage("there is no curve to draw; name a tactic that has `consider` with --tactic"));
+    }
+    let varies = |panel: &Panel| panel.lines.iter().any(|(_, points)| *points != panel.lines[0].1);
+    if subjects.len() > 1 && !panels.iter().any(varies) {
+        console.note("these curves are the same for every value, so their lines lie on one another");
     }
     chart::write(&panels, arguments.output.as_deref(), console)
 }

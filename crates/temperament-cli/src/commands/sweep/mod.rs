@@ -50,6 +50,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
     let definitions = project::load(&arguments.path, console)?;
     let scenario = project::choose("scenario", arguments.scenario.as_deref(), definitions.scenarios())?;
+    for output in [&arguments.csv, &arguments.plot].into_iter().flatten() {
+        project::check_outside(output, &arguments.path, &definitions)?;
+    }
     let playback = Playback::new(&definitions, scenario)?;
     let sweep = prepare(arguments, &definitions, scenario, &playback)?;
     let Some(runs) = sweep.runs().filter(|runs| runs.saturating_mul(sweep.agents.len().max(1)) <= MOST_TALLIES) else {
