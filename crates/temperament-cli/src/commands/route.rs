@@ -14,8 +14,6 @@ use crate::words::{count, number};
 
 /// In MiB. The largest map fits with room to spare.
 const LARGEST_FILE: u64 = 32;
-/// With this many routes to find, preparing the map takes less time than it saves.
-const ROUTES_WORTH_PREPARING: usize = 200;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -52,7 +50,7 @@ struct Query {
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
     let (grid, cost) = map_and_cost(arguments, console)?;
     match (&arguments.scen, arguments.from.zip(arguments.to)) {
-        (Some(path), _) => answer_each(grid, &cost, path, arguments.json, console),
+        (Some(path), _) => answer_each(&grid, &cost, path, arguments.json, console),
         (None, Some((from, to))) => answer_one(&grid, &cost, (from, to), arguments.json, console),
         (None, None) => Err(Failure::usage("give --from and --to, or --scen")),
     }
@@ -123,15 +121,12 @@ fn to_json(search: &RouteSearch, outcome: RouteOutcome) -> Object {
     object.with("expanded", search.expanded()).with("cells", cells)
 }
 
-fn answer_each(mut grid: Grid, cost: &StepCost, path: &Path, json: bool, console: &mut Console) -> Result<(), Failure> {
+fn answer_each(grid: &Grid, cost: &StepCost, path: &Path, json: bool, console: &mut Console) -> Result<(), Failure> {
     let queries = read_queries(path)?;
     let size = (grid.width(), grid.height());
     if let Some(Query { line, map_size: (width, height), .. }) = queries.iter().find(|query| query.map_size != size) {
         let place = format!("{}:{line}:1", path.display());
         console.note(format_args!("{place}: this is for a map of {width} × {height}, not {} × {}", size.0, size.1));
-    }
-    if queries.len() >= ROUTES_WORTH_PREPARING {
-        grid.prepare(std::slice::from_ref(cost));
     }
     if !json {
         console.say(Line::new().styled(STRONG, " line  from          to                  cost   published  expanded"));
@@ -141,7 +136,7 @@ fn answer_each(mut grid: Grid, cost: &StepCost, path: &Path, json: bool, console
         if console.is_closed() {
             break;
         }
-        let outcome = search.find(&grid, cost, *from, *to);
+        let outcome = search.find(grid, cost, *from, *to);
         if json {
             console.json(&to_json(&search, outcome).with("published", published));
             continue;
