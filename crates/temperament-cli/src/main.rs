@@ -10,8 +10,10 @@ mod live;
 mod map_view;
 mod narrator;
 mod project;
+mod reader;
 mod subject;
 mod variation;
+mod visit;
 mod words;
 
 use std::process::ExitCode;

@@ -10,10 +10,12 @@ mod inspect;
 mod new;
 mod plan;
 mod plot;
+mod read;
 mod replay;
 mod route;
 mod run;
 mod sweep;
+mod talk;
 mod test;
 
 use crate::console::Console;
@@ -44,6 +46,10 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Find the cheapest route across a map
     Route(route::Arguments),
+    /// Type to a character, and see its feelings, stance and tactic
+    Talk(talk::Arguments),
+    /// Read each line of standard input as something that a player said
+    Read(read::Arguments),
     /// Print a character's brain as Graphviz or Mermaid
     Graph(graph::Arguments),
     /// Run a recording again, and check that it gives the same commands
@@ -69,6 +75,8 @@ impl Command {
             Self::Sweep(arguments) => sweep::run(&arguments, console),
             Self::Plan(arguments) => plan::run(&arguments, console),
             Self::Route(arguments) => route::run(&arguments, console),
+            Self::Talk(arguments) => talk::run(&arguments, console),
+            Self::Read(arguments) => read::run(&arguments, console),
             Self::Graph(arguments) => graph::run(&arguments, console),
             Self::Replay(arguments) => replay::run(&arguments, console),
             Self::Bench(arguments) => bench::run(&arguments, console),

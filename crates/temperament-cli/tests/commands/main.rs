@@ -5,3 +5,4 @@ mod output;
 mod projects;
 mod saves;
 mod searches;
+mod talk;
