@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fact, Leaky, Moment, Persona, Rapport, Rumour, Society, same_value, same_words};
+use super::{Fact, Fade, Leaky, Moment, Persona, Rapport, Rumour, Society, same_value, same_words};
 use crate::value::EntityId;
 use crate::value::time::SECOND;
 
@@ -27,6 +27,12 @@ impl Relations {
     pub(crate) fn pressure(&self, source: u32, society: &Society, now: Moment) -> f32 {
         let total = self.pressures.iter().find(|(other, _)| *other == source);
         total.map_or(0.0, |(_, total)| total.at(society.sources[source].leak, now))
+    }
+
+    /// The pressure as of the last review, so that a rest value is the same whenever it is read between two.
+    pub(crate) fn felt_pressure(&self, source: u32, society: &Society, now: Moment) -> f32 {
+        let reviewed = review_step(society.sources[source].leak).map_or(now, |step| now - now % step);
+        self.pressure(source, society, reviewed)
     }
 
     pub(crate) fn press(&mut self, source: u32, amount: f32, society: &Society, now: Moment) {
@@ -101,14 +107,19 @@ impl Relations {
 
     /// The next moment after `now` at which time alone changes something that is stored.
     pub(crate) fn next_review(&self, society: &Society, now: Moment) -> Option<Moment> {
-        let leaks = self.pressures.iter().filter_map(|&(source, total)| {
-            let source = &society.sources[source];
-            let leaks = !source.emotions.is_empty() && !source.leak.is_never() && total.at(source.leak, now) != 0.0;
-            let seconds = leaks.then(|| (1.0 / (source.leak.0 * REVIEWS_PER_HALF_LIFE)).clamp(1.0, 1e9))?;
-            let step = seconds as i64 * SECOND as i64;
+        let leaks = self.pressures.iter().filter_map(|&(index, _)| {
+            let source = &society.sources[index];
+            let is_felt = !source.emotions.is_empty() && self.felt_pressure(index, society, now) != 0.0;
+            let step = review_step(source.leak).filter(|_| is_felt)?;
             (now / step + 1).checked_mul(step)
         });
         let deadlines = self.people.iter().flat_map(|rapport| &rapport.promises).filter_map(|promise| promise.due);
         leaks.chain(deadlines.map(|(due, _)| due)).filter(|&moment| moment > now).min()
     }
+}
+
+/// The time between reviews of a pressure that leaks.
+fn review_step(leak: Fade) -> Option<Moment> {
+    let seconds = (!leak.is_never()).then(|| (1.0 / (leak.0 * REVIEWS_PER_HALF_LIFE)).clamp(1.0, 1e9))?;
+    Some(seconds as Moment * SECOND as Moment)
 }

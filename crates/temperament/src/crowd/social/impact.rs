@@ -201,7 +201,7 @@ impl Editor<'_> {
             let mut strain = 0.0;
             for (index, _, source) in society.sources.iter() {
                 for (_, shift) in source.emotions.iter().filter(|(shifted, _)| *shifted == emotion) {
-                    strain += reader.number(shift) * relations.pressure(index, society, now) / source.limit;
+                    strain += reader.number(shift) * relations.felt_pressure(index, society, now) / source.limit;
                 }
             }
             strain
