@@ -84,6 +84,7 @@ function choiceView({ tactics }, chosen, subject, inspector) {
     const answer = isFirst && question?.agent === subject.index && question.tactic === name && question.answer;
     const ask = (/** @type {Event} */ event) => {
       event.preventDefault();
+      event.stopPropagation();
       void inspector.askWhyNot(subject, name);
     };
     const label = wins(tactic) && !runs(tactic) ? "just chosen" : (VERDICTS.get(verdict) ?? verdict);
@@ -106,7 +107,7 @@ function choiceView({ tactics }, chosen, subject, inspector) {
       ),
       !wins(tactic) && html("span", { class: "reason" }, sentence(tactic.reason)),
     );
-    const open = Boolean(answer) || (unfolded.get(name) ?? place < UNFOLDED);
+    const open = Boolean(answer) || (unfolded.get(name) ?? (place < UNFOLDED && standing(tactic) > 0));
     const attributes = {
       class: ["tactic closed", "tactic", "tactic wins"][standing(tactic)],
       open,
@@ -114,7 +115,7 @@ function choiceView({ tactics }, chosen, subject, inspector) {
       "--color": color,
     };
     /** @type {HTMLDetailsElement} */
-    const card = html("details", attributes, head, answer && answerView(answer), partsView(tactic));
+    const card = html("details", attributes, head, answer && answerView(answer, tactic.reason), partsView(tactic));
     return card;
   });
 }
@@ -152,16 +153,16 @@ function curveView({ curve, input, output }) {
   );
 }
 
-/** @param {WhyNot | string} answer */
-function answerView(answer) {
+/** @param {WhyNot | string} answer @param {string} shown The reason that the card gives already. */
+function answerView(answer, shown) {
   if (typeof answer === "string") return html("div", { class: "answer" }, sentence(answer));
   const { suggestions, reason } = answer;
   if (suggestions.length === 0) {
     return html(
       "div",
       { class: "answer" },
-      "No change to one trait, emotion or input would make it win: ",
-      sentence(reason),
+      "No change to one trait, emotion or input would make it win",
+      reason !== shown && [": ", ...sentence(reason)],
       ".",
     );
   }

@@ -52,7 +52,9 @@ function nodeView(node, parent, mind, isSmall) {
     unfolded.set(key, !details.open);
     unfold();
   };
-  const open = unfolded.get(key) ?? (running || isSmall || !parent);
+  const open =
+    unfolded.get(key) ??
+    (running || isSmall || !parent || node.kind === "Choose" || (parent.id === 0 && node.kind === "Tree"));
   /** @type {HTMLDetailsElement} */
   const details = html("details", { open }, html("summary", { ...attributes, onclick }, content), children);
   if (open) unfold();

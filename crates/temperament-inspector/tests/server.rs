@@ -108,10 +108,14 @@ fn strangers_and_bad_requests_are_refused() {
 #[test]
 fn saving_changes_one_number_in_the_files_own_encoding() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 3] = [&|text| text.into(), &|text| windows(text).into(), &|text| {
-        windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()
-    }];
-    for encode in encodings {
+    for encoding in ["plain", "windows", "wide"] {
+        let encode = |text: &str| -> Vec<u8> {
+            match encoding {
+                "plain" => text.into(),
+                "windows" => windows(text).into(),
+                _ => windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            }
+        };
         let (client, file, folder) = open(encode(PROJECT));
         let tuned = tune(&client, BRAVERY, 0.7);
         assert_eq!((tactics(&tuned), fs::read(&file).unwrap()), (vec![(0.0, "hold")], encode(PROJECT)));
