@@ -1,8 +1,12 @@
 //! The work on which we are compared with other libraries.
 
+mod crowd;
+mod crowd_by_hand;
 mod plan;
 mod plan_peers;
 mod route;
+mod tree;
+mod utility;
 
 use crate::measure::Row;
 
@@ -11,9 +15,16 @@ pub type Workload = (&'static str, fn() -> Row);
 
 /// Every workload, in the order of the table.
 pub const ALL: &[Workload] = &[
+    ("tree", tree::tree),
+    ("utility", utility::utility),
     ("plan_soldier", plan::soldier),
     ("plan_crafting_cold", plan::crafting_cold),
     ("plan_crafting_warm", plan::crafting_warm),
     ("route_cold", route::cold),
     ("route_prepared", route::prepared),
+    ("crowd", crowd::crowd),
+    ("crowd_threads", crowd::threads),
+    ("crowd_sizes", crowd::sizes),
+    ("crowd_saves", crowd::saves),
+    ("plan_burst", crowd::plan_burst),
 ];

@@ -1,0 +1,26 @@
+//! The cost of one tick, for each agent: a tree, a choice, and a whole combatant.
+#![expect(missing_docs, reason = "criterion's macros make public items")]
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use temperament_benches::{crowd_scene, tree_scene, utility_scene};
+
+fn thinks(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("think");
+    group.throughput(Throughput::Elements(tree_scene::AGENTS as u64));
+
+    let script = tree_scene::Script::new(500);
+    let (mut scene, mut redraws) = (tree_scene::Scene::new(&script), script.redraws.iter().cycle());
+    group.bench_function("tree", |bencher| bencher.iter(|| redraws.next().map(|redraws| scene.tick(redraws))));
+
+    let mut scene = utility_scene::Scene::new(&utility_scene::Inputs::drawn());
+    group.bench_function("utility", |bencher| bencher.iter(|| scene.tick()));
+
+    let script = crowd_scene::Script::new(tree_scene::AGENTS, 500);
+    let mut scene = crowd_scene::Scene::new(crowd_scene::Scene::definitions(), &script);
+    let mut incidents = script.incidents.iter().cycle();
+    group.bench_function("crowd", |bencher| bencher.iter(|| incidents.next().map(|incidents| scene.tick(incidents))));
+    group.finish();
+}
+
+criterion_group!(benches, thinks);
+criterion_main!(benches);

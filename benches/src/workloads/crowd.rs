@@ -1,0 +1,111 @@
+//! The `crowd` workload against a hand-written brain, and what it costs by threads, by size and to save.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use temperament::{Command, Crowd, Definitions, Save};
+
+use super::crowd_by_hand::Army;
+use crate::crowd_scene::{Incident, Scene, Script};
+use crate::measure::{Row, best_of};
+
+const AGENTS: usize = 100_000;
+const ROUNDS: usize = 8;
+/// Enough for nearly every agent to have had an event, and so to be awake.
+const WARM_UP_TICKS: usize = 80;
+/// The two sides round differently, so a near tie now and then falls the other way.
+const LEAST_AGREEMENT: f64 = 0.995;
+
+fn script(agents: usize) -> Script {
+    Script::new(agents, WARM_UP_TICKS + ROUNDS * (500_000 / agents).max(1))
+}
+
+fn time(script: &Script, mut tick: impl FnMut(&[Incident])) -> f64 {
+    let (warm_up, timed) = script.incidents.split_at(WARM_UP_TICKS);
+    warm_up.iter().for_each(|incidents| tick(incidents));
+    let mut rounds = timed.chunks(timed.len() / ROUNDS);
+    let units = script.recruits.len() * timed.len() / ROUNDS;
+    best_of(ROUNDS, units, || rounds.next().into_iter().flatten().for_each(|incidents| tick(incidents))).0
+}
+
+fn run(script: &Script, threads: usize) -> (f64, Scene) {
+    let mut scene = Scene::new(Scene::definitions(), script);
+    let pool = (threads > 1)
+        .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started"));
+    scene.crowd.set_thread_pool(pool.map(Arc::new));
+    (time(script, |incidents| scene.tick(incidents)), scene)
+}
+
+pub(super) fn crowd() -> Row {
+    let script = script(AGENTS);
+    let ((ours, scene), mut army) = (run(&script, 1), Army::new(&script.recruits));
+    let by_hand = time(&script, |incidents| army.tick(incidents));
+    std::hint::black_box(army.digest);
+    let agreement = scene.choices().into_iter().zip(army.choices()).filter(|(ours, theirs)| ours == theirs).count()
+        as f64
+        / AGENTS as f64;
+    (Row::new(ours).peer("handwritten", by_hand, agreement >= LEAST_AGREEMENT))
+        .figure("same_tactic_percent", 100.0 * agreement)
+        .figure("awake_percent", 100.0 * scene.crowd.counters().thinks as f64 / AGENTS as f64)
+}
+
+pub(super) fn threads() -> Row {
+    let script = script(AGENTS);
+    let ((two, with_two), (one, with_one)) = (run(&script, 2), run(&script, 1));
+    Row::new(two).peer(
+        "temperament_one_thread",
+        one,
+        with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes(),
+    )
+}
+
+pub(super) fn sizes() -> Row {
+    let times = [1_000, 10_000, 100_000, 1_000_000].map(|agents| (agents, run(&script(agents), 1).0));
+    let (least, most) =
+        times.iter().fold((f64::MAX, 0.0_f64), |(least, most), &(_, time)| (least.min(time), most.max(time)));
+    let row = Row::new(most).figure("dearest_over_cheapest", most / least);
+    times.iter().fold(row, |row, (agents, time)| row.figure(&format!("agents_{agents}_ns"), *time))
+}
+
+/// Our time is that of a save and a load, for each of 100,000 agents.
+pub(super) fn saves() -> Row {
+    [10_000, AGENTS].into_iter().fold(Row::new(0.0), |row, agents| {
+        let script = Script::new(agents, WARM_UP_TICKS);
+        let mut scene = Scene::new(Scene::definitions(), &script);
+        script.incidents.iter().for_each(|incidents| scene.tick(incidents));
+        let (save_ns, bytes) = best_of(3, 1, || scene.crowd.save().to_bytes());
+        let load = || Crowd::load(scene.crowd.definitions().clone(), &Save::from_bytes(&bytes)?);
+        let (load_ns, loaded) = best_of(3, 1, load);
+        let agree = row.agree && loaded.is_ok_and(|(loaded, _)| loaded.save().to_bytes() == bytes);
+        (Row { ours_ns: (save_ns + load_ns) / agents as f64, agree, ..row })
+            .figure(&format!("save_{agents}_ms"), save_ns / 1e6)
+            .figure(&format!("load_{agents}_ms"), load_ns / 1e6)
+            .figure(&format!("size_{agents}_kb"), bytes.len() as f64 / 1e3)
+    })
+}
+
+/// A thousand agents ask for the crafting plan at once, under the default budgets. Our time is the slowest tick's.
+pub(super) fn plan_burst() -> Row {
+    const SMITHS: usize = 1_000;
+    let text = include_str!("../../projects/crafting.ron")
+        .replace("goals: {", r#"characters: {"smith": (brain: Plan("armed"))}, goals: {"#);
+    let mut definitions = Definitions::from_text(&text).expect("the project loads");
+    definitions.prepare();
+    let burst = || {
+        let mut crowd = Crowd::new(definitions.clone(), 1);
+        (0..SMITHS).for_each(|_| _ = crowd.spawn("smith"));
+        let (mut commands, mut slowest, mut most, mut ticks) = (Vec::new(), Duration::ZERO, 0, 0);
+        while commands.len() < SMITHS && ticks < 10 * SMITHS {
+            let start = Instant::now();
+            crowd.tick(Duration::from_millis(20));
+            (slowest, most, ticks) = (slowest.max(start.elapsed()), most.max(crowd.counters().expansions), ticks + 1);
+            crowd.take_commands(&mut commands);
+        }
+        let served = commands.iter().filter(|command| matches!(command, Command::Start { .. })).count();
+        let agree = served == SMITHS && most <= crowd.settings().expansions_per_tick;
+        Row { agree, ..Row::new(slowest.as_secs_f64() * 1e9) }
+            .figure("ticks_to_serve_all", ticks as f64)
+            .figure("most_expansions_in_a_tick", most as f64)
+    };
+    (0..5).map(|_| burst()).min_by(|a, b| a.ours_ns.total_cmp(&b.ours_ns)).expect("there were five runs")
+}
