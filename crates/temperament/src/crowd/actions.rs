@@ -84,7 +84,7 @@ impl Editor<'_> {
 
     #[inline(always)]
     fn finish(&mut self, position: usize, outcome: Outcome) {
-        self.block.wake(self.lane);
+        self.block.reported |= 1 << self.lane;
         let run = &mut self.block.states[self.lane].runs[position];
         run.outcome = Some(outcome);
         if outcome == Outcome::Success && !self.project.actions[run.action].effects.is_empty() {

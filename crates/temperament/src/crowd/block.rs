@@ -101,6 +101,10 @@ pub(super) struct Minds {
 pub(super) struct Block {
     pub occupied: LaneSet,
     pub awake: LaneSet,
+    /// Agents with an outcome that their tree has not taken yet.
+    pub reported: LaneSet,
+    /// Agents for which a check by column can stand in for a think.
+    pub settled: LaneSet,
     pub suspended: LaneSet,
     /// Agents whose detail level lets them think only now and then.
     pub slow: LaneSet,
@@ -114,6 +118,10 @@ pub(super) struct Block {
     pub next_alarm: Time,
     pub alarms: [Time; LANES],
     pub watches: [Watch; LANES],
+    /// The part of each watch that no check covers.
+    pub unchecked_watches: [Watch; LANES],
+    /// What each check found in each settled agent's last think.
+    pub found: Vec<Lanes>,
     pub minds: Minds,
     pub life: super::inner::BlockLife,
     /// Each agent's marks, one after another, and likewise its slots.
@@ -128,6 +136,8 @@ impl Block {
         Self {
             occupied: 0,
             awake: 0,
+            reported: 0,
+            settled: 0,
             suspended: 0,
             slow: 0,
             ready: 0,
@@ -136,6 +146,8 @@ impl Block {
             next_alarm: NEVER,
             alarms: [NEVER; LANES],
             watches: [Watch::NOTHING; LANES],
+            unchecked_watches: [Watch::NOTHING; LANES],
+            found: vec![[0.0; LANES]; project.character(character).program.sheet.checks.len()],
             minds: Minds {
                 character,
                 columns: vec![[0.0; LANES]; layout.columns.len()],
@@ -182,6 +194,8 @@ impl Block {
         for set in [
             &mut self.occupied,
             &mut self.awake,
+            &mut self.reported,
+            &mut self.settled,
             &mut self.suspended,
             &mut self.slow,
             &mut self.ready,
@@ -209,17 +223,21 @@ impl Block {
     #[inline(always)]
     pub(super) fn wake(&mut self, lane: usize) {
         self.awake |= 1 << lane;
+        self.settled &= !(1 << lane);
     }
 
     /// Has an agent think in the next tick, whatever its detail level.
     pub(super) fn attend(&mut self, lane: usize) {
-        self.awake |= 1 << lane;
+        self.wake(lane);
         self.ready |= 1 << lane;
     }
 
     #[inline(always)]
     pub(super) fn wake_for(&mut self, lane: usize, changed: Watch) {
         self.awake |= u64::from(self.watches[lane].overlaps(changed)) << lane;
+        if self.settled >> lane & 1 == 1 && self.unchecked_watches[lane].overlaps(changed) {
+            self.wake(lane);
+        }
     }
 }
 

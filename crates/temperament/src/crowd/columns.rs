@@ -1,20 +1,47 @@
-//! Evaluating a brain's sheet for a whole block, at the widest vector width that the processor has.
+//! Evaluating a sheet for a whole block, at the widest vector width that the processor has.
 
 use pulp::{Arch, Simd, WithSimd};
 
 use super::block::{LaneSet, Minds, lanes};
 use super::reader::View;
 use super::world::World;
-use crate::definitions::{Project, Sheet, SheetSlot, SheetStep};
-use crate::formula::{ColumnStack, LANES, Lanes};
+use crate::definitions::{Project, Sheet, Source, Work};
+use crate::formula::{LANES, Lanes, Operand};
 use crate::mind::{Decay, Feeling};
 use crate::value::time;
 
 #[derive(Debug, Default)]
 pub(super) struct Columns {
-    /// One for each step of the sheet that was last evaluated.
+    /// The columns of the sheet that was last evaluated.
     pub results: Vec<Lanes>,
-    stack: ColumnStack,
+}
+
+/// Work over the lanes of a block. Its `work` is always inlined, so that it is compiled for each vector width.
+pub(super) trait Wide: Sized {
+    fn work(self) -> LaneSet;
+
+    fn run(self, wide: bool) -> LaneSet {
+        if wide { Arch::new().dispatch(Dispatched(self)) } else { self.work() }
+    }
+}
+
+struct Dispatched<W>(W);
+
+impl<W: Wide> WithSimd for Dispatched<W> {
+    type Output = LaneSet;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> LaneSet {
+        self.0.work()
+    }
+}
+
+/// The lanes for which a test holds.
+#[inline(always)]
+pub(super) fn lanes_where(holds: impl Fn(usize) -> bool) -> LaneSet {
+    // In halves, because 32-bit lanes are what the processor compares.
+    let half = |first: usize| (0..32).fold(0_u32, |set, lane| set | u32::from(holds(first + lane)) << lane);
+    u64::from(half(0)) | u64::from(half(32)) << 32
 }
 
 pub(super) struct SheetPass<'a> {
@@ -26,27 +53,23 @@ pub(super) struct SheetPass<'a> {
     pub columns: &'a mut Columns,
 }
 
-impl SheetPass<'_> {
+impl Wide for SheetPass<'_> {
     /// Gives the agents with a result that is not finite. They are evaluated one by one, which names the formula.
-    pub(super) fn run(self, wide: bool) -> LaneSet {
-        if wide { Arch::new().dispatch(self) } else { self.evaluate() }
-    }
-
     #[inline(always)]
-    fn evaluate(self) -> LaneSet {
-        let Self { project, world, minds, sheet, due, columns: Columns { results, stack } } = self;
-        if results.len() < sheet.steps.len() {
-            results.resize(sheet.steps.len(), [0.0; LANES]);
+    fn work(self) -> LaneSet {
+        let Self { project, world, minds, sheet, due, columns: Columns { results } } = self;
+        if results.len() < sheet.column_count {
+            results.resize(sheet.column_count, [0.0; LANES]);
         }
         let mut elapsed = None;
         // Zero times a finite number is zero, so this stays zero until a result is not finite.
         let mut poison: Lanes = [0.0; LANES];
         let mut faulty = 0;
-        for (index, step) in sheet.steps.iter().enumerate() {
-            let (earlier, rest) = results.split_at_mut(index);
-            let result = &mut rest[0];
-            match step {
-                SheetStep::Emotion(emotion) => {
+        for step in &sheet.steps {
+            let (before, rest) = results.split_at_mut(step.into as usize);
+            let Some((result, after)) = rest.split_first_mut() else { continue };
+            match &step.work {
+                Work::Emotion(emotion) => {
                     let elapsed =
                         elapsed.get_or_insert_with(|| minds.felt_at.map(|then| time::elapsed(then, world.now)));
                     let stored = &minds.columns[project.emotions[*emotion as usize].columns()];
@@ -57,39 +80,32 @@ impl SheetPass<'_> {
                         Decay::Linear => decay(Decay::Linear, stored, &rates, elapsed, result),
                     }
                 }
-                SheetStep::Gather(slot) => {
+                Work::Gather(slot) => {
                     for lane in lanes(due) {
                         let mut reader = View { project, world, minds, lane }.reader();
                         result[lane] = reader.read(*slot);
                         faulty |= u64::from(!reader.warnings.is_empty()) << lane;
                     }
                 }
-                SheetStep::Formula(formula) => {
-                    let read = |slot| match SheetSlot::of(slot) {
-                        SheetSlot::Own(column) => &minds.columns[column],
-                        SheetSlot::Step(step) => &earlier[step],
-                    };
-                    *result = *formula.evaluate_lanes(
-                        stack,
+                Work::Apply(op, sources) => {
+                    let (before, after, sources) = (&*before, &*after, &sources[..]);
+                    op.apply_to_lanes(
+                        result,
                         #[inline(always)]
-                        |slot, lanes| *lanes = *read(slot),
+                        |index| match sources[index] {
+                            Source::Constant(value) => Operand::Same(value),
+                            Source::Own(column) => Operand::Each(&minds.columns[column as usize]),
+                            Source::Sheet(column) if column < step.into => Operand::Each(&before[column as usize]),
+                            Source::Sheet(column) => Operand::Each(&after[(column - step.into - 1) as usize]),
+                        },
                     );
-                    for lane in 0..LANES {
-                        poison[lane] += result[lane] * 0.0;
-                    }
                 }
             }
+            if step.is_result {
+                (0..LANES).for_each(|lane| poison[lane] += result[lane] * 0.0);
+            }
         }
-        (0..LANES).fold(faulty, |faulty, lane| faulty | u64::from(poison[lane].is_nan()) << lane)
-    }
-}
-
-impl WithSimd for SheetPass<'_> {
-    type Output = LaneSet;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) -> LaneSet {
-        self.evaluate()
+        faulty | lanes_where(|lane| poison[lane].is_nan())
     }
 }
 

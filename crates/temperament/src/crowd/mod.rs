@@ -4,6 +4,7 @@ mod actions;
 mod agents;
 mod block;
 mod board;
+mod checks;
 mod columns;
 mod commons;
 mod control;

@@ -2,13 +2,14 @@
 
 use super::Crowd;
 use super::block::{Block, Seat, lanes};
+use super::columns::lanes_where;
 use super::record::Call;
 use super::settings::Counters;
 use super::thinker::SharedWrite;
 use super::worker::{Batch, Tick, Worker};
 use crate::decide::{Command, NodeIndex};
 use crate::definitions::Character;
-use crate::formula::{LANES, Watch};
+use crate::formula::Watch;
 use crate::value::time::NEVER;
 use crate::value::{AgentId, TacticId, Time};
 
@@ -57,7 +58,7 @@ impl Crowd {
             }
             block.rouse(now, changed);
             block.ready |= block.slow_turns(character, self.schedule.last_think, now);
-            let awake = if self.settings.sleep { block.awake } else { block.occupied };
+            let awake = if self.settings.sleep { block.awake | block.reported } else { block.occupied };
             block.due = awake & (block.ready | !block.slow);
             block.ready = 0;
             due += u64::from(block.due.count_ones());
@@ -183,14 +184,14 @@ fn first_worker(workers: &mut Vec<Worker>) -> &mut Worker {
 impl Block {
     /// Wakes the agents whose alarm has come, or who watch something shared that has changed.
     fn rouse(&mut self, now: Time, changed: Watch) {
-        let asleep = self.occupied & !self.awake;
-        if asleep != 0 && changed != Watch::NOTHING {
-            self.awake |=
-                asleep & (0..LANES).fold(0, |set, lane| set | u64::from(self.watches[lane].overlaps(changed)) << lane);
+        let resting = self.occupied & (!self.awake | self.settled);
+        if resting != 0 && changed != Watch::NOTHING {
+            self.awake |= resting & lanes_where(|lane| self.watches[lane].overlaps(changed));
+            self.settled &= !lanes_where(|lane| self.unchecked_watches[lane].overlaps(changed));
         }
         if self.next_alarm <= now {
             self.next_alarm = NEVER;
-            for lane in lanes(self.occupied & !self.awake) {
+            for lane in lanes(resting) {
                 match self.alarms[lane] {
                     alarm if alarm <= now => self.wake(lane),
                     alarm => self.next_alarm = self.next_alarm.min(alarm),

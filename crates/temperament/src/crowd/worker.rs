@@ -1,7 +1,8 @@
 //! Running the thinks of one block, and putting its agents to sleep.
 
 use super::block::{Block, LaneSet, assign, lanes, row};
-use super::columns::{Columns, SheetPass};
+use super::checks::CheckPass;
+use super::columns::{Columns, SheetPass, Wide};
 use super::commons::Commons;
 use super::settings::Settings;
 use super::thinker::{Desk, Thinker};
@@ -9,6 +10,7 @@ use super::world::World;
 use crate::decide::{Attention, Executor, Library, Scratch};
 use crate::definitions::{Character, Project};
 use crate::formula::{FAR, Lanes, Watch};
+use crate::value::time::NEVER;
 
 /// With fewer agents due than this, evaluating all 64 by column costs more than evaluating those few.
 const FEWEST_FOR_COLUMNS: u32 = 6;
@@ -52,11 +54,27 @@ impl Worker {
                 continue;
             }
             let by_column = self.evaluate_sheet(tick, character, block);
-            for lane in lanes(block.due) {
+            let confirmed = self.confirm(tick, character, block, by_column);
+            for lane in lanes(block.due & !confirmed) {
                 let sheet = if by_column >> lane & 1 == 1 { &self.columns.results[..] } else { &[] };
                 self.bench.think(tick, character, block, lane, sheet, None);
             }
         }
+    }
+
+    /// Gives the settled agents whose decisions still stand, and puts those to sleep that now can.
+    fn confirm(&self, tick: Tick, character: &Character, block: &mut Block, by_column: LaneSet) -> LaneSet {
+        let settled = by_column & block.settled & !block.reported;
+        if settled == 0 {
+            return 0;
+        }
+        let checks = CheckPass { program: &character.program, results: &self.columns.results, found: &block.found };
+        let confirmed = settled & !checks.run(tick.settings.wide_vectors);
+        let moving = lanes(confirmed).fold(0, |moving, lane| {
+            moving | u64::from(reads_something_moving(tick, block, lane, block.watches[lane])) << lane
+        });
+        block.awake = block.awake & !confirmed | moving;
+        confirmed
     }
 
     /// Gives the agents whose results are in the columns.
@@ -104,6 +122,7 @@ impl Bench {
             sheet: &[],
             lane,
             tally: Default::default(),
+            resuming: false,
         }
     }
 
@@ -119,7 +138,14 @@ impl Bench {
     ) {
         let (start, suspended, takes_turns) =
             (self.scratch.commands.len(), block.suspended >> lane & 1 == 1, commons.is_some());
-        let mut executor = Executor { sheet, ..self.executor(tick, character, block, lane, commons) };
+        let resuming = tick.settings.sleep && block.awake >> lane & 1 == 0;
+        let before = if resuming {
+            Attention { watch: block.watches[lane], alarm: block.alarms[lane], ..Attention::IDLE }
+        } else {
+            Attention::IDLE
+        };
+        let mut executor = self.executor(tick, character, block, lane, commons);
+        (executor.sheet, executor.resuming, executor.host.attention) = (sheet, resuming, before);
         if takes_turns {
             executor.host.carry_on_searching();
         }
@@ -128,16 +154,33 @@ impl Bench {
             executor.host.end_turn();
             executor.scratch.commands.append(&mut executor.host.desk.requests);
         }
-        let mut attention = executor.host.attention;
+        let (mut attention, is_quiet) = (executor.host.attention, executor.tally.is_quiet());
         attention.wake_by(block.view(tick.project, tick.world, lane).leak_alarm(attention.watch));
         if self.scratch.commands.len() > start {
             let (order, end) = (block.minds.profiles[lane].order, self.scratch.commands.len() as u32);
             self.batches.push(Batch { order, start: start as u32, end });
         }
-        let awake = attention.restless || reads_something_moving(tick, block, lane, attention.watch);
-        assign(&mut block.awake, lane, awake);
-        (block.watches[lane], block.alarms[lane]) = (attention.watch, attention.alarm);
-        block.next_alarm = block.next_alarm.min(attention.alarm);
+        rest(tick, character, block, lane, &attention, is_quiet);
+    }
+}
+
+/// Decides, after an agent's think, what it takes for it to think again.
+#[inline(always)]
+fn rest(tick: Tick, character: &Character, block: &mut Block, lane: usize, attention: &Attention, is_quiet: bool) {
+    let watch = attention.watch | attention.checked_watch;
+    let awake = attention.restless || reads_something_moving(tick, block, lane, watch);
+    assign(&mut block.awake, lane, awake);
+    (block.watches[lane], block.alarms[lane]) = (watch, attention.alarm);
+    block.next_alarm = block.next_alarm.min(attention.alarm);
+    block.reported &= !(1 << lane);
+    block.settled &= !(1 << lane);
+    if attention.checked != 0 && is_quiet && !attention.restless {
+        // With sleeping off, a check stands in for a think only where it covers all that the think read.
+        let is_covered = attention.watch == Watch::NOTHING && attention.alarm == NEVER;
+        if is_covered || (tick.settings.sleep && !reads_something_moving(tick, block, lane, attention.watch)) {
+            block.unchecked_watches[lane] = attention.watch;
+            block.settle(&character.program, lane, attention);
+        }
     }
 }
 

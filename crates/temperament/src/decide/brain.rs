@@ -49,6 +49,8 @@ impl Mark {
 pub(crate) struct Condition {
     pub expr: Expr,
     pub column: Column,
+    /// Its bit among the sheet's checks, or 0.
+    pub check: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +103,8 @@ pub(crate) struct Choose {
     pub history: NodeIndex,
     /// What the formulas that have columns read.
     pub watch: Watch,
+    /// Its bit among the sheet's checks, or 0.
+    pub check: u32,
     /// Whether it has the slots for a target and for timers.
     pub timed: bool,
     /// Whether this is a plan step: one tactic that a plan has chosen, whatever it scores.

@@ -67,13 +67,14 @@ impl<'a, H: Host> Executor<'a, H> {
 
     #[inline(always)]
     fn choose(&mut self, node: NodeIndex, choose: &'a Choose, outer: Option<EntityId>) -> Status {
-        self.host.attention().watch |= choose.watch;
+        let check = if self.sheet.is_empty() { 0 } else { choose.check };
+        self.host.attention().note_columns(choose.watch, check, false);
         if !choose.progress.is_empty() {
             self.note_progress(choose.history, &choose.progress);
         }
         let running = self.marks[node].child_of(node);
         let current = self.current(node, choose);
-        let locked = running.is_some_and(|child| self.is_locked(child));
+        let locked = running.is_some_and(|child| self.goes_on(child));
         let forced = self.forced_choice(choose);
         let mut seat = OPEN_SEAT;
         if let Some(current) = current.filter(|_| !locked) {
@@ -243,8 +244,11 @@ impl<'a, H: Host> Executor<'a, H> {
             }
         }
         let used = Use { what: choice.tactic, target };
-        if running != Some(used) && !self.is_blocked(used) {
-            self.scratch.challengers.push(challenger);
+        if running != Some(used) {
+            self.tally.stirrings += 1;
+            if !self.is_blocked(used) {
+                self.scratch.challengers.push(challenger);
+            }
         }
     }
 

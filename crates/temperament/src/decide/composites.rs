@@ -43,7 +43,7 @@ impl<H: Host> Executor<'_, H> {
     #[inline(always)]
     pub(super) fn tick_reactive(&mut self, node: NodeIndex, carry_on: Status) -> Status {
         let running = self.marks[node].child_of(node);
-        let mut child = running.filter(|&running| self.is_locked(running)).unwrap_or(node + 1);
+        let mut child = running.filter(|&running| self.goes_on(running)).unwrap_or(node + 1);
         let end = self.brain.end(node);
         let endings = self.tally.endings;
         let status = loop {

@@ -15,7 +15,7 @@ impl<H: Host> Executor<'_, H> {
             if until.is_some() {
                 self.stay_awake();
             }
-        } else if !self.is_locked(node) {
+        } else if !self.goes_on(node) {
             let over = if let Some(until) = until { self.holds(until) } else { !self.holds(test) };
             if over {
                 self.halt(node, StopReason::Exit);

@@ -94,6 +94,16 @@ pub(crate) struct Tally {
     pub(super) deeds: u32,
     /// `Plan` nodes entered with their goal already met.
     pub(super) idle_plans: u32,
+    /// Nodes that began to run or moved on, and tactics that tried to take over.
+    pub(super) stirrings: u32,
+}
+
+impl Tally {
+    /// Whether the think only looked, and found all as it was.
+    #[inline(always)]
+    pub(crate) fn is_quiet(self) -> bool {
+        self.endings | self.deeds | self.stirrings == 0
+    }
 }
 
 pub(crate) struct Executor<'a, H> {
@@ -110,6 +120,9 @@ pub(crate) struct Executor<'a, H> {
     pub sheet: &'a [Lanes],
     pub lane: usize,
     pub tally: Tally,
+    /// Whether nothing has changed since the last think but the outcome of an action. The conditions above a running
+    /// node would then give what they gave before, and are not read again.
+    pub resuming: bool,
 }
 
 impl<H: Host> Executor<'_, H> {
@@ -119,6 +132,8 @@ impl<H: Host> Executor<'_, H> {
             self.release_waits();
         }
         if !self.brain.uninterruptible.is_empty() {
+            // What waited for one of them to end must be looked at afresh.
+            self.resuming = false;
             self.tick_uninterruptible_children();
         }
         if !suspended {
@@ -194,7 +209,7 @@ impl<H: Host> Executor<'_, H> {
     pub(super) fn settle(&mut self, node: NodeIndex, status: Status, mark: Mark) -> Status {
         let slot = &mut self.marks[node];
         if status == Status::Running {
-            *slot = mark;
+            self.tally.stirrings += u32::from(std::mem::replace(slot, mark) != mark);
         } else if *slot != Mark::IDLE {
             *slot = Mark::IDLE;
             self.tally.endings += 1;
@@ -248,6 +263,12 @@ impl<H: Host> Executor<'_, H> {
         self.brain.uninterruptible.iter().any(|inner| self.marks[*inner].is_running() && below(inner))
     }
 
+    /// Whether a running node goes straight on, without a look at what could end it.
+    #[inline(always)]
+    pub(super) fn goes_on(&self, node: NodeIndex) -> bool {
+        self.resuming || self.is_locked(node)
+    }
+
     fn announce(&mut self) {
         let agent = self.agent;
         let Scratch { commands, arguments: pool, announcements, .. } = &mut *self.scratch;
@@ -297,7 +318,7 @@ impl<H: Host> Executor<'_, H> {
     pub(super) fn holds(&mut self, condition: &Condition) -> bool {
         match self.column(condition.column) {
             Some(result) => {
-                self.host.attention().watch |= condition.expr.watch;
+                self.host.attention().note_columns(condition.expr.watch, condition.check, result != 0.0);
                 result != 0.0
             }
             None => self.host.raw(&condition.expr) != 0.0,
@@ -329,6 +350,7 @@ impl<H: Host> Executor<'_, H> {
     #[inline(always)]
     pub(super) fn stay_awake(&mut self) {
         self.host.attention().restless = true;
+        self.resuming = false;
     }
 
     /// A number in 0..1 from the agent's own generator.

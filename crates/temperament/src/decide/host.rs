@@ -14,10 +14,30 @@ pub(crate) struct Attention {
     pub alarm: Time,
     /// Whether thinking again could do something even if nothing changes.
     pub restless: bool,
+    /// What it read through checks, which is not in `watch`.
+    pub checked_watch: Watch,
+    /// The checks that it reached, and of the conditions among them those that held.
+    pub checked: u32,
+    pub held: u32,
 }
 
 impl Attention {
-    pub(crate) const IDLE: Self = Self { watch: Watch::NOTHING, alarm: NEVER, restless: false };
+    pub(crate) const IDLE: Self = Self {
+        watch: Watch::NOTHING,
+        alarm: NEVER,
+        restless: false,
+        checked_watch: Watch::NOTHING,
+        checked: 0,
+        held: 0,
+    };
+
+    /// Notes what a node read from the columns. `check` is its bit among the checks, or 0.
+    #[inline(always)]
+    pub(crate) fn note_columns(&mut self, watch: Watch, check: u32, held: bool) {
+        *(if check == 0 { &mut self.watch } else { &mut self.checked_watch }) |= watch;
+        self.checked |= check;
+        self.held |= if held { check } else { 0 };
+    }
 
     #[inline(always)]
     pub(crate) fn wake_by(&mut self, time: Time) {

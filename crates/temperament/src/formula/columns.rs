@@ -1,7 +1,7 @@
-//! Evaluating a formula for a whole block of agents at once.
+//! Evaluating operators for a whole block of agents at once.
 
+use super::Op;
 use super::maths::through_points;
-use super::{Formula, Op, Slot};
 
 /// Agents in one block. One bit each fits a `u64`.
 pub(crate) const LANES: usize = 64;
@@ -9,41 +9,77 @@ pub(crate) const LANES: usize = 64;
 /// One number for each agent of a block.
 pub(crate) type Lanes = [f32; LANES];
 
-/// Reusable working space for [`Formula::evaluate_lanes`].
-#[derive(Debug, Default)]
-pub(crate) struct ColumnStack(Vec<Lanes>);
+/// An operand of a loop over lanes. A constant stays in a register.
+pub(super) trait Spread: Copy {
+    fn at(self, lane: usize) -> f32;
+}
 
-impl Formula {
-    /// The raw results for a block. Always inlined, so that it takes the caller's vector width.
+impl Spread for f32 {
     #[inline(always)]
-    pub(crate) fn evaluate_lanes<'s>(
-        &self,
-        stack: &'s mut ColumnStack,
-        mut read: impl FnMut(Slot, &mut Lanes),
-    ) -> &'s Lanes {
-        let stack = &mut stack.0;
-        if stack.len() < self.stack_depth() {
-            stack.resize(self.stack_depth(), [0.0; LANES]);
+    fn at(self, _: usize) -> f32 {
+        self
+    }
+}
+
+impl Spread for &Lanes {
+    #[inline(always)]
+    fn at(self, lane: usize) -> f32 {
+        self[lane]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Operand<'a> {
+    Same(f32),
+    Each(&'a Lanes),
+}
+
+impl Spread for Operand<'_> {
+    #[inline(always)]
+    fn at(self, lane: usize) -> f32 {
+        match self {
+            Self::Same(value) => value,
+            Self::Each(lanes) => lanes[lane],
         }
-        let mut len = 0;
-        for &op in self.ops() {
-            let first = len - op.operands();
-            len = first + 1;
-            let (result, rest) = stack[first..].split_first_mut().expect("the stack was sized above");
-            match op {
-                Op::Constant(value) => *result = [value; LANES],
-                Op::Read(slot) => read(slot, result),
-                Op::Unary(operator) => operator.apply_to_lanes(result),
-                Op::Binary(operator) => operator.apply_to_lanes(result, &rest[0]),
-                Op::Ternary(operator) => operator.apply_to_lanes(result, &rest[0], &rest[1]),
-                Op::Points(count) => {
-                    for (lane, x) in result.iter_mut().enumerate() {
-                        let point = |index: usize| (rest[2 * index][lane], rest[2 * index + 1][lane]);
-                        *x = through_points(*x, count as usize, point);
-                    }
+    }
+}
+
+impl Operand<'_> {
+    #[inline(always)]
+    fn lanes(self) -> Lanes {
+        match self {
+            Self::Same(value) => [value; LANES],
+            Self::Each(lanes) => *lanes,
+        }
+    }
+}
+
+impl Op {
+    /// Applies an operator to a block; a constant or a read copies its one operand. Always inlined, so that it takes
+    /// the caller's vector width. The common mixes of columns and constants have loops of their own.
+    #[inline(always)]
+    pub(crate) fn apply_to_lanes<'a>(self, result: &mut Lanes, operand: impl Fn(usize) -> Operand<'a>) {
+        use Operand::{Each, Same};
+        match self {
+            Op::Constant(_) | Op::Read(_) => *result = operand(0).lanes(),
+            Op::Unary(operator) => operator.apply_to_lanes(result, &operand(0).lanes()),
+            Op::Binary(operator) => match (operand(0), operand(1)) {
+                (Each(a), Same(b)) => operator.apply_to_lanes(result, a, b),
+                (Same(a), Each(b)) => operator.apply_to_lanes(result, a, b),
+                (Each(a), Each(b)) => operator.apply_to_lanes(result, a, b),
+                (Same(a), Same(b)) => *result = [operator.apply(a, b); LANES],
+            },
+            Op::Ternary(operator) => match (operand(0), operand(1), operand(2)) {
+                (Each(x), Same(a), Same(b)) => operator.apply_to_lanes(result, x, a, b),
+                (Each(x), Each(a), Same(b)) => operator.apply_to_lanes(result, x, a, b),
+                (x, a, b) => operator.apply_to_lanes(result, &x.lanes(), &a.lanes(), &b.lanes()),
+            },
+            Op::Points(count) => {
+                for (lane, y) in result.iter_mut().enumerate() {
+                    let point = |index: usize| (operand(1 + 2 * index).at(lane), operand(2 + 2 * index).at(lane));
+                    *y = through_points(operand(0).at(lane), count as usize, point);
                 }
             }
         }
-        &stack[0]
     }
 }

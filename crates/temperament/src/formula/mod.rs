@@ -10,7 +10,7 @@ pub(crate) mod maths;
 mod operator;
 mod program;
 
-pub(crate) use columns::{ColumnStack, LANES, Lanes};
+pub(crate) use columns::{LANES, Lanes, Operand};
 pub(crate) use expr::{Expr, FAR, ValueExpr, Watch};
 pub(crate) use interval::Interval;
 pub(crate) use operator::{Binary, Ternary, Unary};

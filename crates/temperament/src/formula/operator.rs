@@ -1,5 +1,6 @@
 //! What each operator and curve computes.
 
+use super::columns::{LANES, Lanes, Spread};
 use super::maths::{clamp, exp, truth, unit, unit_power};
 
 /// Declares an operator enum with its scalar meaning, and a column form whose loop sits inside the `match`.
@@ -15,17 +16,14 @@ macro_rules! operators {
             }
 
             #[inline(always)]
-            pub(super) fn apply_to_lanes(self, $first: &mut super::Lanes $(, $rest: &super::Lanes)*) {
-                let one = |operator: Self, $first: &mut super::Lanes, lane: usize| {
-                    $first[lane] = operator.apply($first[lane] $(, $rest[lane])*);
-                };
-                operators!(@each self, one, $first, $($variant)*);
+            pub(super) fn apply_to_lanes(self, result: &mut Lanes, $first: impl Spread $(, $rest: impl Spread)*) {
+                operators!(@each self, result, lane, ($first.at(lane) $(, $rest.at(lane))*), $($variant)*);
             }
         }
     };
-    (@each $this:ident, $one:ident, $out:ident, $($variant:ident)*) => {
+    (@each $this:ident, $result:ident, $lane:ident, $operands:tt, $($variant:ident)*) => {
         match $this {
-            $(Self::$variant => for lane in 0..super::LANES { $one(Self::$variant, $out, lane) },)*
+            $(Self::$variant => for $lane in 0..LANES { $result[$lane] = Self::$variant.apply $operands },)*
         }
     };
 }

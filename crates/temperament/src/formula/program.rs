@@ -93,10 +93,6 @@ impl Formula {
         &self.ops
     }
 
-    pub(super) fn stack_depth(&self) -> usize {
-        self.stack_depth
-    }
-
     pub(crate) fn as_constant(&self) -> Option<f32> {
         match self.ops[..] {
             [Op::Constant(value)] => Some(value),

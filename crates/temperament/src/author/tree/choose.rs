@@ -187,6 +187,7 @@ fn empty_choose() -> Choose {
         progress: Vec::new(),
         history: 0,
         watch: Watch::NOTHING,
+        check: 0,
         timed: false,
         is_step: false,
     }

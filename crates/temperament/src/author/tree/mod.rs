@@ -167,7 +167,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
         let is_dear =
             expr.watch.overlaps(Watch::EMOTIONS) || expr.formula.ops().iter().any(|op| matches!(op, Op::Ternary(_)));
         let column = if is_dear { self.sheet.column(&self.compiler.project, &expr) } else { Column::NONE };
-        Condition { expr, column }
+        Condition { expr, column, check: 0 }
     }
 
     /// The position among the project's guard names of a node's own guard, or of the one that it names.
@@ -184,6 +184,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
         }
         review::warn_of_faults(self.compiler, &self.brain);
         self.takes_turns |= self.compiler.searches_read != self.searches_before;
+        self.sheet.add_checks(&mut self.brain);
         let most_runs = review::most_runs(&self.brain, 0);
         Program {
             brain: self.brain,

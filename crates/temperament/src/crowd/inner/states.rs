@@ -2,7 +2,7 @@
 
 use crate::crowd::Crowd;
 use crate::crowd::block::{Block, Seat, lanes};
-use crate::crowd::columns::SheetPass;
+use crate::crowd::columns::{SheetPass, Wide};
 use crate::crowd::editor::Editor;
 use crate::definitions::{Error, Key, States};
 use crate::formula::LANES;

@@ -128,6 +128,7 @@ impl Crowd {
 
         let (block, lane) = (&mut self.blocks[seat.block()], seat.lane());
         assign(&mut block.suspended, lane, state.suspended);
+        assign(&mut block.reported, lane, block.states[lane].runs.iter().any(|run| run.outcome.is_some()));
         if matcher.exact {
             assign(&mut block.ready, lane, state.ready);
             assign(&mut block.awake, lane, state.asleep.is_none());
