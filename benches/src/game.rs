@@ -34,6 +34,7 @@ impl Hasher for Bits {
 pub struct Digest(u64);
 
 impl Digest {
+    /// Adds one start.
     #[inline]
     pub fn note(&mut self, agent: usize, action: usize, tick: usize) {
         let start = ((agent as u64) << 32 | (tick as u64) << 8 | action as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);

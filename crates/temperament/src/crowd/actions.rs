@@ -23,6 +23,7 @@ impl Crowd {
     /// Reports how an action ended. A success writes its `effects` at once; the tree moves on at the next think.
     ///
     /// A ticket that was stopped, was already finished or belongs to a removed agent is ignored.
+    #[inline]
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
         self.record(|| Call::Finish(ticket, outcome, None));
         if let Ok(mut editor) = self.editor(ticket.agent())

@@ -70,7 +70,11 @@ impl Wide for CheckPass<'_> {
 #[inline(always)]
 fn check_choose(choose: &Choose, momentum: f32, results: &[Lanes], running: &Lanes, upset: &mut [u32; LANES]) {
     // Ranks are small enough to be exact as floats. An agent that was not here holds a seat that nothing beats.
-    let mut seat_rank = running.map(|running| if running == NOT_VISITED { f32::MAX } else { f32::MIN });
+    let mut seat_rank = [0.0; LANES];
+    for lane in 0..LANES {
+        let vacant = if running[lane] == NO_TACTIC { f32::MIN } else { 0.0 };
+        seat_rank[lane] = if running[lane] == NOT_VISITED { f32::MAX } else { vacant };
+    }
     let mut seat_score = [0.0; LANES];
     for (position, choice) in choose.choices.iter().enumerate() {
         let (score, ends) = (&results[choice.score.0 as usize], &results[choice.ends.0 as usize]);
@@ -78,8 +82,9 @@ fn check_choose(choose: &Choose, momentum: f32, results: &[Lanes], running: &Lan
         for lane in 0..LANES {
             let runs = running[lane] == position;
             upset[lane] |= u32::from(runs & ((ends[lane] != 0.0) | (score[lane] <= 0.0)));
-            seat_rank[lane] = if runs { rank } else { seat_rank[lane] };
-            seat_score[lane] = if runs { score[lane] * momentum } else { seat_score[lane] };
+            // Sums, because a choice between old and new becomes a masked store, which is slow.
+            seat_rank[lane] += if runs { rank } else { 0.0 };
+            seat_score[lane] += if runs { score[lane] * momentum } else { 0.0 };
         }
     }
     for (position, choice) in choose.choices.iter().enumerate() {

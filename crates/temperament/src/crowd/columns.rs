@@ -40,8 +40,12 @@ impl<W: Wide> WithSimd for Dispatched<W> {
 #[inline(always)]
 pub(super) fn lanes_where(holds: impl Fn(usize) -> bool) -> LaneSet {
     // In halves, because 32-bit lanes are what the processor compares.
-    let half = |first: usize| (0..32).fold(0_u32, |set, lane| set | u32::from(holds(first + lane)) << lane);
-    u64::from(half(0)) | u64::from(half(32)) << 32
+    let (mut low, mut high) = (0_u32, 0_u32);
+    for lane in 0..LANES / 2 {
+        low |= u32::from(holds(lane)) << lane;
+        high |= u32::from(holds(LANES / 2 + lane)) << lane;
+    }
+    u64::from(low) | u64::from(high) << 32
 }
 
 pub(super) struct SheetPass<'a> {

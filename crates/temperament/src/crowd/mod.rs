@@ -169,7 +169,10 @@ impl Crowd {
 
     #[inline]
     fn seat(&self, agent: AgentId) -> Result<Seat, Error> {
-        self.seats.get(agent).copied().ok_or_else(|| Error::StaleAgent)
+        match self.seats.get(agent) {
+Some(seat) => Ok(*seat),
+None => Err(Error::StaleAgent),
+}
     }
 
     #[inline]

@@ -211,7 +211,7 @@ impl World {
     }
 
     /// What setting a key or a field to this value does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn edit<'n>(
         &mut self,
         name: impl Fn() -> &'n str,

@@ -58,6 +58,7 @@ impl Current<'_> {
 const OPEN_SEAT: (i32, f32) = (i32::MIN, 0.0);
 
 impl<'a, H: Host> Executor<'a, H> {
+    #[inline(never)]
     pub(super) fn tick_choose(&mut self, node: NodeIndex, choose: &'a Choose) -> Status {
         let outer = self.host.target();
         let status = self.choose(node, choose, outer);

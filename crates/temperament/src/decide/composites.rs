@@ -20,7 +20,7 @@ impl<H: Host> Executor<'_, H> {
     }
 
     /// `Sequence` and `Fallback`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn tick_in_order(&mut self, node: NodeIndex, carry_on: Status) -> Status {
         let first = self.marks[node].child_of(node).unwrap_or(node + 1);
         let (status, child) = self.tick_from(node, first, carry_on);
@@ -40,7 +40,7 @@ impl<H: Host> Executor<'_, H> {
     }
 
     /// `ReactiveSequence` and `ReactiveFallback`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn tick_reactive(&mut self, node: NodeIndex, carry_on: Status) -> Status {
         let running = self.marks[node].child_of(node);
         let mut child = running.filter(|&running| self.goes_on(running)).unwrap_or(node + 1);

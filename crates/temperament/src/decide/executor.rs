@@ -154,15 +154,19 @@ impl<H: Host> Executor<'_, H> {
         self.halt(node, StopReason::Removed);
     }
 
-    /// Conditions are most of what a think visits, so they skip the general dispatch.
+    /// The nodes that a think visits most skip the general dispatch, whose stack frame is large.
     #[inline(always)]
     pub(super) fn tick(&mut self, node: NodeIndex) -> Status {
         match &self.brain.nodes[node].kind {
             Kind::Check(test) => Status::of(self.holds(test)),
+            Kind::Do(call) => self.tick_action(node, call.action, &call.arguments),
+            Kind::Sequence => self.tick_in_order(node, Status::Success),
+            Kind::ReactiveSequence => self.tick_reactive(node, Status::Success),
             _ => self.dispatch(node),
         }
     }
 
+    #[inline(never)]
     fn dispatch(&mut self, node: NodeIndex) -> Status {
         let brain = self.brain;
         match &brain.nodes[node].kind {
@@ -269,6 +273,7 @@ impl<H: Host> Executor<'_, H> {
         self.resuming || self.is_locked(node)
     }
 
+    #[inline(always)]
     fn announce(&mut self) {
         let agent = self.agent;
         let Scratch { commands, arguments: pool, announcements, .. } = &mut *self.scratch;

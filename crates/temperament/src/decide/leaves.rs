@@ -1,12 +1,14 @@
 //! The nodes without children: actions, waits, writes, travel and cell queries.
 
 use super::executor::{Announcement, Notice, Status};
-use super::{Action, Arguments, Command, Executor, Host, Mark, NodeIndex, Outcome, Search, StopReason, Way, Write};
+use super::{
+    Action, Arguments, Command, Executor, Host, Mark, NodeIndex, Outcome, Run, Search, StopReason, Way, Write,
+};
 use crate::formula::{Expr, ValueExpr};
 use crate::value::{ActionId, Position, Ticket};
 
 impl<H: Host> Executor<'_, H> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn tick_action(&mut self, node: NodeIndex, index: u32, arguments: &[ValueExpr]) -> Status {
         let action = &self.library.actions[index];
         if self.is_entering(node) {
@@ -20,6 +22,7 @@ impl<H: Host> Executor<'_, H> {
         self.settle(node, status, Mark::RUNNING)
     }
 
+    #[inline(always)]
     fn start_action(&mut self, node: NodeIndex, index: u32, arguments: &[ValueExpr]) -> Status {
         let action = &self.library.actions[index];
         if !action.is_bare() {
@@ -38,6 +41,7 @@ impl<H: Host> Executor<'_, H> {
         self.settle(node, Status::Running, Mark::RUNNING)
     }
 
+    #[inline(always)]
     fn post(&mut self, notice: Notice, node: NodeIndex, action: u32, arguments: Arguments) {
         self.tally.deeds += 1;
         self.scratch.announcements.push(Announcement { notice, node, action, arguments });
@@ -48,12 +52,20 @@ impl<H: Host> Executor<'_, H> {
         self.state.runs.iter().position(|run| run.node as usize == node)
     }
 
+    /// Nearly always the only one, which needs no shifting.
+    #[inline(always)]
+    fn take_run(&mut self, position: usize) -> Run {
+        let runs = &mut self.state.runs;
+        if position + 1 == runs.len() { runs.swap_remove(position) } else { runs.remove(position) }
+    }
+
     /// The result of the node's action, whose run is forgotten if it has ended.
     #[inline(always)]
     fn take_outcome(&mut self, node: NodeIndex) -> Status {
         let Some(position) = self.run_at(node) else { return Status::Running };
         let Some(outcome) = self.state.runs[position].outcome else { return Status::Running };
-        self.scratch.arguments.recycle(self.state.runs.remove(position).arguments);
+        let run = self.take_run(position);
+        self.scratch.arguments.recycle(run.arguments);
         Status::of(outcome == Outcome::Success)
     }
 
@@ -80,7 +92,7 @@ impl<H: Host> Executor<'_, H> {
             }
         }
         let Some(position) = self.run_at(node) else { return };
-        let run = self.state.runs.remove(position);
+        let run = self.take_run(position);
         if run.outcome.is_none() {
             let (agent, action) = (self.agent, ActionId(self.library.actions.id(run.action)));
             let ticket = Ticket::from_parts(agent, run.serial);

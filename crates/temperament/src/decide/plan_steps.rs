@@ -5,6 +5,7 @@ use super::{Executor, Host, Mark, NextStep, NodeIndex, PlanNode, PlanStep, StopR
 use crate::value::EntityId;
 
 impl<H: Host> Executor<'_, H> {
+    #[inline(never)]
     pub(super) fn tick_plan(&mut self, node: NodeIndex, plan: &PlanNode) -> Status {
         let outer = self.host.target();
         let status = self.take_steps(node, plan, outer);

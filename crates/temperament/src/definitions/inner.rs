@@ -31,6 +31,8 @@ pub(crate) struct States {
     pub plain: Option<Vec<PlainState>>,
     /// Evaluates `next` by column, in its last step.
     pub sheet: Sheet,
+    /// Where the sheet leaves `next`.
+    pub next_column: crate::decide::Column,
     /// Whether the conditions read more than the agent's traits and emotions. Formulas then read `next`, not `held`.
     pub reads_the_world: bool,
 }

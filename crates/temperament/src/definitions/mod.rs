@@ -25,7 +25,7 @@ pub(crate) use key::{Input, Key, KeyKind, Layout, Owner, Scope};
 pub use outline::{KeyInfo, KeyRole, Outline};
 pub(crate) use project::{AgeRead, Emotion, Event, Map, Project};
 pub(crate) use scenario::{Actor, Cue, Operand, Prop, Response, Scenario, Step, Subject};
-pub(crate) use sheet::{Check, Sheet, SheetBuilder, SheetStep, Source, Work};
+pub(crate) use sheet::{Check, Sheet, SheetBuilder, Source, Work};
 
 use crate::grid::{Cell, Grid};
 use crate::source::Diagnostics;

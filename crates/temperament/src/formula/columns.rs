@@ -1,7 +1,7 @@
 //! Evaluating operators for a whole block of agents at once.
 
-use super::Op;
-use super::maths::through_points;
+use super::maths::{log2, through_points, unit, unit_power_by_log};
+use super::{Binary, Op};
 
 /// Agents in one block. One bit each fits a `u64`.
 pub(crate) const LANES: usize = 64;
@@ -64,6 +64,15 @@ impl Op {
             Op::Constant(_) | Op::Read(_) => *result = operand(0).lanes(),
             Op::Unary(operator) => operator.apply_to_lanes(result, &operand(0).lanes()),
             Op::Binary(operator) => match (operand(0), operand(1)) {
+                // Two short loops, because the processor cannot overlap the turns of one this long.
+                (Each(x), Same(exponent)) if operator == Binary::PowerCurve => {
+                    for lane in 0..LANES {
+                        result[lane] = log2(unit(x[lane]));
+                    }
+                    for lane in 0..LANES {
+                        result[lane] = unit_power_by_log(unit(x[lane]), result[lane], exponent);
+                    }
+                }
                 (Each(a), Same(b)) => operator.apply_to_lanes(result, a, b),
                 (Same(a), Each(b)) => operator.apply_to_lanes(result, a, b),
                 (Each(a), Each(b)) => operator.apply_to_lanes(result, a, b),

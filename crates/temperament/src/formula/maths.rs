@@ -31,14 +31,12 @@ pub(crate) fn exp2(x: f32) -> f32 {
     let x = clamp(x, -60.0, 60.0);
     let shifted = x + ROUNDER;
     let f = x - (shifted - ROUNDER);
-    let series = 1.535_336e-4;
-    let series = series * f + 1.339_887_4e-3;
-    let series = series * f + 9.618_437e-3;
-    let series = series * f + 5.550_332_5e-2;
-    let series = series * f + 0.240_226_48;
-    let series = series * f + std::f32::consts::LN_2;
+    // In pairs, because a processor stalls on one long chain of products.
+    let square = f * f;
+    let high = (1.535_336e-4 * square + (1.339_887_4e-3 * f + 9.618_437e-3)) * (square * square);
+    let low = (5.550_332_5e-2 * f + 0.240_226_48) * square + std::f32::consts::LN_2 * f;
     let scale = f32::from_bits(shifted.to_bits().wrapping_add(127) << 23);
-    (series * f + 1.0) * scale
+    (high + low + 1.0) * scale
 }
 
 #[inline(always)]
@@ -54,14 +52,20 @@ pub(crate) fn log2(x: f32) -> f32 {
     let mantissa = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32);
     let t = (mantissa - 1.0) / (mantissa + 1.0);
     let square = t * t;
-    let series = ((square * (1.0 / 7.0) + 0.2) * square + 1.0 / 3.0) * square + 1.0;
+    let series = (square * (1.0 / 7.0) + 0.2) * (square * square) + (square * (1.0 / 3.0) + 1.0);
     exponent as f32 + t * series * (2.0 * LOG2_E)
 }
 
 /// `x` in 0..=1 to the power `exponent`, clamped to 0..=1.
 #[inline(always)]
 pub(crate) fn unit_power(x: f32, exponent: f32) -> f32 {
-    let power = unit(exp2(exponent * log2(x)));
+    unit_power_by_log(x, log2(x), exponent)
+}
+
+/// The second half of [`unit_power`].
+#[inline(always)]
+pub(crate) fn unit_power_by_log(x: f32, log: f32, exponent: f32) -> f32 {
+    let power = unit(exp2(exponent * log));
     // At zero the logarithm is useless, and a NaN must pass through.
     if x > 0.0 { power } else { x + truth(exponent <= 0.0) }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Location, Severity};
+use super::{Diagnostic, Severity};
 
 /// Characters of a source line shown before a fault, and from its start on.
 const BEFORE: usize = 80;

@@ -1,8 +1,12 @@
 //! A crowd survives a save, a patch, a reload and a move, and a recording replays exactly.
 
 mod changes;
+#[path = "../common/mod.rs"]
+pub mod common;
 mod exact;
 mod files;
+mod fixtures;
+mod random;
 mod transfer;
 
 use std::path::{Path, PathBuf};

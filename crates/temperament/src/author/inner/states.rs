@@ -62,7 +62,7 @@ impl<'a> Compiler<'a> {
         let held_formula = self.key_formula(held)?;
         let next = self.plain_expr(next_state(&held_formula, &rules), entries[0].span);
         let mut sheet = SheetBuilder::default();
-        sheet.column(&self.project, &next);
+        let next_column = sheet.column(&self.project, &next);
         let mut seen = held_formula.slots().collect();
         let reads_the_world = self.reads_the_world(&next.formula, &mut seen);
         let current = if reads_the_world { next.formula.clone() } else { held_formula };
@@ -75,6 +75,7 @@ impl<'a> Compiler<'a> {
             entered: self.inner.entered,
             next,
             plain,
+            next_column,
             sheet: sheet.finish(),
             reads_the_world,
         });

@@ -34,7 +34,7 @@ impl Crowd {
             let (due, sheet, columns) = (block.occupied & !block.one_by_one, &states.sheet, &mut self.inner.columns);
             let pass = SheetPass { project, world: &self.world, minds: &block.minds, sheet, due, columns };
             let mut by_column = due & !pass.run(self.settings.wide_vectors);
-            match sheet.steps.len().checked_sub(1).map(|last| &self.inner.columns.results[last]) {
+            match self.inner.columns.results.get(states.next_column.0 as usize) {
                 Some(next) => {
                     let key = &project.keys[states.held];
                     let held = &block.minds.columns[key.column as usize];

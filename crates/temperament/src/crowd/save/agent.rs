@@ -197,7 +197,7 @@ impl Editor<'_> {
                     .zip([unit(*level), unit(*rest), rate.max(0.0)])
                     .for_each(|(column, number)| column[self.lane] = number);
                 self.profile().moving |= u64::from(level != rest) << (emotion % 64);
-            } else if now != rest {
+            } else {
                 shifts.push((emotion, Shift::To(*now)));
             }
         }

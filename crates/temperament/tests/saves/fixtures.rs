@@ -1,0 +1,70 @@
+//! Files written in each released format still open. Never change one of these files: add the new format's beside it.
+
+use temperament::{Crowd, Definitions, KeyId, Playback, Recording, Replay, Save, SavedAgent, What};
+
+fn heist() -> Definitions {
+    Definitions::load("tests/samples/heist.ron").unwrap()
+}
+
+fn path(name: &str) -> String {
+    format!("tests/saves/format_1/{name}")
+}
+
+#[test]
+fn a_scenario_saved_in_either_form_runs_on_to_meet_its_expectations() {
+    for name in ["heist.save", "heist.ron"] {
+        let (mut playback, report) = Playback::load(&heist(), &Save::read(path(name)).unwrap()).unwrap();
+        assert!(report.is_empty(), "{report}");
+        let mut happenings = Vec::new();
+        while playback.tick(&mut happenings) {}
+        let met = happenings
+            .iter()
+            .filter_map(|happening| if let What::Expectation { met, .. } = happening.what { Some(met) } else { None });
+        assert_eq!(met.collect::<Vec<_>>(), [true; 3], "{name}");
+    }
+}
+
+#[test]
+fn a_saved_agent_is_still_afraid() {
+    let mut crowd = Crowd::new(heist(), 1);
+    let (wren, report) = crowd.insert_agent(&SavedAgent::read(path("wren.agent")).unwrap()).unwrap();
+    assert!(report.is_empty(), "{report}");
+    assert_eq!(crowd.get(wren, KeyId::named("fear")).unwrap().to_string(), "0.688");
+}
+
+/// Each begins in the middle of a scenario, so its save holds moods, memories, guards and plans.
+#[test]
+fn recordings_replay_exactly() {
+    for name in ["skirmish", "stealth", "tavern"] {
+        let mut replay = Replay::new(Recording::read(path(&format!("{name}.recording"))).unwrap()).unwrap();
+        assert!(replay.ticks_left() > 5, "{name}");
+        while replay.tick(&mut Vec::new()).unwrap() {}
+    }
+}
+
+#[test]
+fn write_once() {
+    std::fs::create_dir_all(path("")).unwrap();
+    let mut playback = Playback::new(&heist(), "alarm").unwrap();
+    (0..16).for_each(|_| _ = playback.tick(&mut Vec::new()));
+    playback.save().write(path("heist.save")).unwrap();
+    playback.save().write(path("heist.ron")).unwrap();
+    let wren = playback.agents().last().unwrap().1;
+    playback.crowd_mut().extract_agent(wren).unwrap().write(path("wren.agent")).unwrap();
+    for name in ["skirmish", "stealth", "tavern"] {
+        let definitions = Definitions::load(format!("../../trees/{name}")).unwrap();
+        let size = |scenario: &&str| {
+            let mut p = Playback::new(&definitions, scenario).unwrap();
+            let mut h = Vec::new();
+            while p.tick(&mut h) {}
+            h.len()
+        };
+        let mut playback = Playback::new(&definitions, definitions.scenarios().max_by_key(size).unwrap()).unwrap();
+        while playback.crowd().now() < playback.length() / 3 {
+            playback.tick(&mut Vec::new());
+        }
+        playback.crowd_mut().start_recording();
+        while playback.tick(&mut Vec::new()) {}
+        playback.crowd_mut().stop_recording().unwrap().write(path(&format!("{name}.recording"))).unwrap();
+    }
+}
