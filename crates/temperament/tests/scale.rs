@@ -123,7 +123,7 @@ impl Town {
 }
 
 /// It changes only when a change to the engine is meant to change decisions.
-const TOWN_HASH: u32 = 0;
+const TOWN_HASH: u32 = 575_478_346;
 
 #[test]
 fn the_town_runs_the_same_at_each_vector_width_and_without_sleep() {

@@ -170,9 +170,9 @@ impl Crowd {
     #[inline]
     fn seat(&self, agent: AgentId) -> Result<Seat, Error> {
         match self.seats.get(agent) {
-Some(seat) => Ok(*seat),
-None => Err(Error::StaleAgent),
-}
+            Some(seat) => Ok(*seat),
+            None => Err(Error::StaleAgent),
+        }
     }
 
     #[inline]

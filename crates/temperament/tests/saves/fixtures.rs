@@ -41,30 +41,3 @@ fn recordings_replay_exactly() {
         while replay.tick(&mut Vec::new()).unwrap() {}
     }
 }
-
-#[test]
-fn write_once() {
-    std::fs::create_dir_all(path("")).unwrap();
-    let mut playback = Playback::new(&heist(), "alarm").unwrap();
-    (0..16).for_each(|_| _ = playback.tick(&mut Vec::new()));
-    playback.save().write(path("heist.save")).unwrap();
-    playback.save().write(path("heist.ron")).unwrap();
-    let wren = playback.agents().last().unwrap().1;
-    playback.crowd_mut().extract_agent(wren).unwrap().write(path("wren.agent")).unwrap();
-    for name in ["skirmish", "stealth", "tavern"] {
-        let definitions = Definitions::load(format!("../../trees/{name}")).unwrap();
-        let size = |scenario: &&str| {
-            let mut p = Playback::new(&definitions, scenario).unwrap();
-            let mut h = Vec::new();
-            while p.tick(&mut h) {}
-            h.len()
-        };
-        let mut playback = Playback::new(&definitions, definitions.scenarios().max_by_key(size).unwrap()).unwrap();
-        while playback.crowd().now() < playback.length() / 3 {
-            playback.tick(&mut Vec::new());
-        }
-        playback.crowd_mut().start_recording();
-        while playback.tick(&mut Vec::new()) {}
-        playback.crowd_mut().stop_recording().unwrap().write(path(&format!("{name}.recording"))).unwrap();
-    }
-}
