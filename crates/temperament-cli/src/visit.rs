@@ -123,11 +123,11 @@ impl Visit {
             let explanation = is_open.then(|| self.crowd.explain(self.agent)).transpose()?;
             self.crowd.think();
             self.crowd.take_commands(&mut commands);
-            let chosen = commands.drain(..).filter_map(|command| match command {
+            let mut chosen = commands.drain(..).filter_map(|command| match command {
                 Command::Tactic { agent, tactic, .. } if agent == self.agent => Some(tactic),
                 _ => None,
             });
-            if let Some((tactic, explanation)) = chosen.last().zip(explanation) {
+            if let Some((tactic, explanation)) = chosen.next_back().zip(explanation) {
                 reply.tactic = self.crowd.definitions().tactic_name(tactic).map(str::to_owned);
                 reply.line = self.next_line(tactic, heard)?;
                 let summary = self.crowd.summary(self.agent, self.player)?;
