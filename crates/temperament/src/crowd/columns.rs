@@ -65,6 +65,7 @@ impl Wide for SheetPass<'_> {
         if results.len() < sheet.column_count {
             results.resize(sheet.column_count, [0.0; LANES]);
         }
+        fetch(minds, sheet);
         let mut elapsed = None;
         // Zero times a finite number is zero, so this stays zero until a result is not finite.
         let mut poison: Lanes = [0.0; LANES];
@@ -111,6 +112,17 @@ impl Wide for SheetPass<'_> {
         }
         faulty | lanes_where(|lane| poison[lane].is_nan())
     }
+}
+
+/// Touches every cache line that the sheet will read. In a large crowd they are all cold, and asked for together they
+/// arrive in the time that a few would take one after another.
+#[inline(always)]
+fn fetch(minds: &Minds, sheet: &Sheet) {
+    let mut all = minds.felt_at.iter().step_by(8).fold(0, |all, time| all ^ *time as u32);
+    for column in sheet.own_columns.iter().map(|&column| &minds.columns[column as usize]) {
+        all = [0, 16, 32, 48, LANES - 1].iter().fold(all, |all, &lane| all ^ column[lane].to_bits());
+    }
+    std::hint::black_box(all);
 }
 
 #[inline(always)]

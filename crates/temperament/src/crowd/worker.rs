@@ -55,6 +55,7 @@ impl Worker {
             }
             let by_column = self.evaluate_sheet(tick, character, block);
             let confirmed = self.confirm(tick, character, block, by_column);
+            block.fetch(character.program.brain.nodes.len(), block.due & !confirmed);
             for lane in lanes(block.due & !confirmed) {
                 let sheet = if by_column >> lane & 1 == 1 { &self.columns.results[..] } else { &[] };
                 self.bench.think(tick, character, block, lane, sheet, None);
@@ -86,6 +87,19 @@ impl Worker {
         let Tick { project, world, settings } = tick;
         due & !SheetPass { project, world, minds: &block.minds, sheet, due, columns: &mut self.columns }
             .run(settings.wide_vectors)
+    }
+}
+
+impl Block {
+    /// Touches the tree state of these agents, so that their thinks do not each wait for memory in turn.
+    #[inline(always)]
+    fn fetch(&self, nodes: usize, thinking: LaneSet) {
+        let all = lanes(thinking).fold(0, |all, lane| {
+            // Of a large brain a think reads only a little, and which part is not known yet.
+            let marks = self.marks[row(lane, nodes)].iter().step_by(16).take(4).fold(0, |all, mark| all ^ mark.0);
+            all ^ marks ^ self.states[lane].last_serial ^ self.minds.profiles[lane].group
+        });
+        std::hint::black_box(all);
     }
 }
 

@@ -50,6 +50,8 @@ pub(crate) enum Check {
 pub(crate) struct Sheet {
     pub steps: Vec<SheetStep>,
     pub column_count: usize,
+    /// The agent's own columns that the steps read.
+    pub own_columns: Vec<u32>,
     /// A node knows its check by the bit of its position here.
     pub checks: Vec<Check>,
 }
@@ -110,7 +112,9 @@ impl SheetBuilder {
         }
     }
 
-    pub(crate) fn finish(self) -> Sheet {
+    pub(crate) fn finish(mut self) -> Sheet {
+        self.sheet.own_columns.sort_unstable();
+        self.sheet.own_columns.dedup();
         self.sheet
     }
 
@@ -153,8 +157,14 @@ impl SheetBuilder {
             return known;
         }
         let source = Source::Sheet(match project.inputs[slot.index()] {
-            Input::Own(column) => return Source::Own(column),
-            Input::Emotion(emotion) => self.push(Work::Emotion(emotion)),
+            Input::Own(column) => {
+                self.sheet.own_columns.push(column);
+                return Source::Own(column);
+            }
+            Input::Emotion(emotion) => {
+                self.sheet.own_columns.extend(project.emotions[emotion as usize].columns().map(|column| column as u32));
+                self.push(Work::Emotion(emotion))
+            }
             Input::Derived(derived) => self.formula(project, &project.derived[derived as usize].formula),
             _ => self.push(Work::Gather(slot)),
         });
