@@ -43,7 +43,7 @@ impl<const OPTION: usize> Consideration<Inputs> for Fused<OPTION> {
 
 fn emergent(inputs: &[Inputs]) -> (f64, Vec<Option<usize>>) {
     fn state<const OPTION: usize>() -> (usize, ReasonerState<Inputs>) {
-        (OPTION, ReasonerState::new(Fused::<OPTION>, NoTask::default()))
+        (OPTION, ReasonerState::new(Fused::<OPTION>, NoTask))
     }
     let states = || {
         [state::<0>(), state::<1>(), state::<2>(), state::<3>(), state::<4>(), state::<5>(), state::<6>(), state::<7>()]

@@ -14,7 +14,7 @@ use temperament_bevy::{
 use tempfile::TempDir;
 
 const MAIN: &str = r#"(
-    include: ["../shared/nerve.ron", "places"],
+    include: ["../common/nerve.ron", "places"],
     blackboard: {"pace": Number(1), "foe": Entity, "loot": Number(0)},
     actions: {"work": (params: {"pace": Number(1)}, result: "loot"), "hide": ()},
     characters: {"clerk": (brain: ReactiveFallback([
@@ -46,7 +46,7 @@ impl Game {
     fn unloaded(nerve: &str, adjust: fn(TemperamentPlugin) -> TemperamentPlugin) -> Self {
         let mut game = Self { app: App::new(), assets: tempfile::tempdir().unwrap() };
         game.write("ai/main.ron", MAIN);
-        game.write("shared/nerve.ron", nerve);
+        game.write("common/nerve.ron", nerve);
         game.write("ai/places/town/yard.ron", r#"(maps: {"yard": (file: "yard.map")})"#);
         game.write("ai/places/town/yard.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
         let file_path = game.assets.path().to_str().unwrap().to_owned();
@@ -133,7 +133,7 @@ fn editing_an_include_changes_a_running_agent_and_keeps_its_feelings() {
     assert!(game.doing::<Work>(clerk).is_some());
     let (agent, fear) = (game.agent(clerk), game.get(clerk, FEAR));
 
-    game.write("shared/nerve.ron", &NERVE.replace("0.9", "0.3"));
+    game.write("common/nerve.ron", &NERVE.replace("0.9", "0.3"));
     assert!(matches!(game.next_change(), ProjectChanged::Applied));
     assert!(game.doing::<Work>(clerk).is_none() && game.doing::<Hide>(clerk).is_some());
     assert_eq!((game.agent(clerk), game.get(clerk, FEAR)), (agent, fear));
@@ -159,7 +159,7 @@ fn entities_wait_for_a_project_that_defines_their_character() {
     game.app.world_mut().despawn(gone);
     assert!(matches!(game.next_change(), ProjectChanged::Refused(_)));
 
-    game.write("shared/nerve.ron", NERVE);
+    game.write("common/nerve.ron", NERVE);
     assert!(matches!(game.next_change(), ProjectChanged::Applied));
     assert_eq!(game.minds().agents(), [game.agent(first), game.agent(second)]);
 

@@ -6,7 +6,7 @@ mod plans_support;
 use plans_support::{Answer, Desk};
 use temperament::PlanOutcome::{self, Found, OutOfBudget, Satisfied, Unreachable};
 
-const CRAFTING: &str = include_str!("../../../benches/projects/crafting.ron");
+const CRAFTING: &str = include_str!("samples/crafting.ron");
 
 /// A project whose keys start false, or at 0 if their name is in `numbers`.
 fn project(bools: &str, numbers: &str, actions: &str, goal: &str) -> String {

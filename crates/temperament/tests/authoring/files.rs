@@ -46,12 +46,12 @@ fn paths_may_have_spaces_and_backslashes_and_a_map_may_end_in_blank_lines() {
     for map in forms("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n\n\n") {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
-        ["my game/ai", "my game/shared é"].iter().for_each(|name| std::fs::create_dir_all(path(name)).unwrap());
-        std::fs::write(path("my game/shared é/mind.ron"), PROJECT).unwrap();
-        std::fs::write(path("my game/shared é/old yard.map"), map).unwrap();
+        ["my game/ai", "my game/common é"].iter().for_each(|name| std::fs::create_dir_all(path(name)).unwrap());
+        std::fs::write(path("my game/common é/mind.ron"), PROJECT).unwrap();
+        std::fs::write(path("my game/common é/old yard.map"), map).unwrap();
         let main = r#"(
-            include: ["..\\shared é\\mind.ron", "../shared é/mind.ron"],
-            maps: {"yard": (file: "..\\shared é\\old yard.map")},
+            include: ["..\\common é\\mind.ron", "../common é/mind.ron"],
+            maps: {"yard": (file: "..\\common é\\old yard.map")},
         )"#;
         std::fs::write(path("my game/ai/main.ron"), main).unwrap();
         let definitions = Definitions::load(path("my game/ai")).unwrap();
