@@ -1,5 +1,4 @@
 //! The cost of one tick, for each agent: a tree, a choice, and a whole combatant.
-#![expect(missing_docs, reason = "criterion's macros make public items")]
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use temperament_benches::{crowd_scene, tree_scene, utility_scene};
