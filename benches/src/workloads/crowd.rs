@@ -84,13 +84,13 @@ pub(super) fn saves() -> Row {
     })
 }
 
-/// A thousand agents ask for the crafting plan at once, under the default budgets. Our time is the slowest tick's.
+/// A thousand agents ask for the crafting plan at once, unprepared and under the default budgets.
+/// Our time is the slowest tick's.
 pub(super) fn plan_burst() -> Row {
     const SMITHS: usize = 1_000;
     let text = include_str!("../../projects/crafting.ron")
         .replace("goals: {", r#"characters: {"smith": (brain: Plan("armed"))}, goals: {"#);
-    let mut definitions = Definitions::from_text(&text).expect("the project loads");
-    definitions.prepare();
+    let definitions = Definitions::from_text(&text).expect("the project loads");
     let burst = || {
         let mut crowd = Crowd::new(definitions.clone(), 1);
         (0..SMITHS).for_each(|_| _ = crowd.spawn("smith"));

@@ -125,8 +125,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn score(&mut self, weight: &Expr, considerations: &[Consideration], span: Span) -> Expr {
-        let mut score = strict(&weight.formula);
-        if self.bounds(&weight.formula).low < 0.0 {
+        let bounds = self.bounds(&weight.formula);
+        let is_bounded = bounds.low.is_finite() && bounds.high.is_finite();
+        let mut score = if is_bounded { weight.formula.clone() } else { strict(&weight.formula) };
+        if bounds.low < 0.0 {
             score = score.binary(Binary::Max, &Formula::constant(0.0));
         }
         let make_up = Formula::constant(Tactic::make_up(considerations.len()));

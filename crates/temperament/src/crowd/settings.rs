@@ -12,9 +12,9 @@ use super::record::Call;
 pub struct Settings {
     /// The most agents that think in one tick. The others get their turn on later ticks. Unlimited by default.
     pub thinks_per_tick: u64,
-    /// The most search expansions in one tick, for plans and routes together. 20,000 by default.
+    /// The most search expansions in one tick, for plans and routes together. 5,000 by default.
     pub expansions_per_tick: u64,
-    /// The most of those that one agent gets. 10,000 by default.
+    /// The most of those that one agent gets. 2,500 by default.
     pub expansions_per_agent: u64,
     /// Whether agents sleep while nothing that they read changes. On by default; it changes no decision.
     pub sleep: bool,
@@ -26,8 +26,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             thinks_per_tick: u64::MAX,
-            expansions_per_tick: 20_000,
-            expansions_per_agent: 10_000,
+            expansions_per_tick: 5_000,
+            expansions_per_agent: 2_500,
             sleep: true,
             wide_vectors: true,
         }
