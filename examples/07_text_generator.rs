@@ -12,7 +12,7 @@
 use std::error::Error;
 use std::time::Duration;
 
-use temperament::{Command, Crowd, Definitions, EntityId, Finding, Outcome};
+use temperament::{ClaimVerdict, Command, Crowd, Definitions, EntityId, Outcome};
 use temperament_dialogue::{BuiltinReader, Reader};
 
 const PROJECT: &str = r#"(
@@ -50,13 +50,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             let Command::Start { ticket, .. } = command else { continue };
             let prompt = crowd.summary(oda, ann)?.answering(words).to_string();
             let [subject, relation, value] = generate(&prompt);
-            let finding = crowd.check_claim(oda, subject, relation, value)?;
-            let line = match &finding {
-                Finding::Supported { .. } => format!("The {relation} of the {subject} is {value}."),
-                Finding::Contradicted { truth, .. } => format!("The {relation} of the {subject} is {}.", truth[0]),
+            let verdict = crowd.check_claim(oda, subject, relation, value)?;
+            let line = match &verdict {
+                ClaimVerdict::Supported { .. } => format!("The {relation} of the {subject} is {value}."),
+                ClaimVerdict::Contradicted { truth, .. } => format!("The {relation} of the {subject} is {}.", truth[0]),
                 _ => "I couldn't tell you.".to_owned(),
             };
-            println!("Oda: {line} [{finding}]");
+            println!("Oda: {line} [{verdict}]");
             crowd.finish(ticket, Outcome::Success);
         }
         crowd.tick(Duration::from_secs(1));

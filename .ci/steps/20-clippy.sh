@@ -3,5 +3,5 @@
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --all-targets -p temperament-benches -p temperament-dialogue \
-    --features temperament-benches/peers,temperament-dialogue/train -- -D warnings
+    --features temperament-benches/peers,temperament-dialogue/unstable-train -- -D warnings
 cargo clippy --locked -p temperament --no-default-features -- -D warnings

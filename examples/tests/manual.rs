@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use temperament::{Loader, Playback, What};
+use temperament::{HappeningKind, Loader, Playback};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -70,8 +70,10 @@ fn each_ron_block_loads_and_meets_its_expectations() {
             for scenario in definitions.scenarios() {
                 let (mut playback, mut happenings) = (Playback::new(&definitions, scenario).unwrap(), Vec::new());
                 while playback.tick(&mut happenings) {}
-                faults.extend(happenings.into_iter().filter_map(|happening| match happening.what {
-                    What::Expectation { met: false, message, location, .. } => Some(format!("{location}: {message}")),
+                faults.extend(happenings.into_iter().filter_map(|happening| match happening.kind {
+                    HappeningKind::Expectation { met: false, message, location, .. } => {
+                        Some(format!("{location}: {message}"))
+                    }
                     _ => None,
                 }));
             }

@@ -106,8 +106,8 @@ fn carry_out(mut orders: MessageReader<AgentCommand>, mut scene: ResMut<Scene>, 
             Command::Tactic { tactic, .. } => {
                 println!("{who} tactic {}", definitions.tactic_name(tactic).unwrap_or_default())
             }
-            Command::Changed { key, from, to, .. } => {
-                println!("{who} feels {} {from:.2} to {to:.2}", definitions.key_name(key).unwrap_or_default());
+            Command::Changed { key, previous, value, .. } => {
+                println!("{who} feels {} {previous:.2} to {value:.2}", definitions.key_name(key).unwrap_or_default());
             }
             Command::RouteRequest { agent, from, to, .. } => {
                 println!("{who} asks the way to {},{}", to.x, to.y);

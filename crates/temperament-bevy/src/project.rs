@@ -11,7 +11,7 @@ use bevy_asset::{
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use bevy_tasks::futures_lite::StreamExt;
-use temperament::{Crowd, Definitions, Diagnostics, Loader};
+use temperament::{Crowd, Definitions, Diagnostics, LoadReport, Loader};
 
 use crate::minds::Minds;
 
@@ -30,8 +30,8 @@ pub struct ActiveProject(pub Handle<Project>);
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub enum ProjectChanged {
-    /// The agents now run it.
-    Applied,
+    /// The agents now run it. The report lists whatever of their state no longer fitted.
+    Applied(LoadReport),
     /// It has these faults, and the agents carry on as they were.
     Refused(Diagnostics),
 }
@@ -140,9 +140,13 @@ pub(crate) fn follow_project(
     if !definitions.warnings().is_empty() {
         log::warn!("{}", definitions.warnings().render(false));
     }
-    match minds {
-        Some(mut minds) => minds.reload(definitions).misfits().iter().for_each(|misfit| log::warn!("{misfit}")),
-        None => commands.insert_resource(Minds::new(Crowd::new(definitions, seed.0))),
-    }
-    changes.write(ProjectChanged::Applied);
+    let report = match minds {
+        Some(mut minds) => minds.reload(definitions),
+        None => {
+            commands.insert_resource(Minds::new(Crowd::new(definitions, seed.0)));
+            LoadReport::default()
+        }
+    };
+    report.mismatches().iter().for_each(|mismatch| log::warn!("{mismatch}"));
+    changes.write(ProjectChanged::Applied(report));
 }

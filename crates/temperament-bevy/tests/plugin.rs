@@ -39,7 +39,7 @@ struct Game {
 impl Game {
     fn new() -> Self {
         let mut game = Self::unloaded(NERVE, |plugin| plugin);
-        assert!(matches!(game.next_change(), ProjectChanged::Applied));
+        assert!(matches!(game.next_change(), ProjectChanged::Applied(_)));
         game
     }
 
@@ -134,7 +134,7 @@ fn editing_an_include_changes_a_running_agent_and_keeps_its_feelings() {
     let (agent, fear) = (game.agent(clerk), game.get(clerk, FEAR));
 
     game.write("common/nerve.ron", &NERVE.replace("0.9", "0.3"));
-    assert!(matches!(game.next_change(), ProjectChanged::Applied));
+    assert!(matches!(game.next_change(), ProjectChanged::Applied(_)));
     assert!(game.doing::<Work>(clerk).is_none() && game.doing::<Hide>(clerk).is_some());
     assert_eq!((game.agent(clerk), game.get(clerk, FEAR)), (agent, fear));
 }
@@ -160,7 +160,7 @@ fn entities_wait_for_a_project_that_defines_their_character() {
     assert!(matches!(game.next_change(), ProjectChanged::Refused(_)));
 
     game.write("common/nerve.ron", NERVE);
-    assert!(matches!(game.next_change(), ProjectChanged::Applied));
+    assert!(matches!(game.next_change(), ProjectChanged::Applied(_)));
     assert_eq!(game.minds().agents(), [game.agent(first), game.agent(second)]);
 
     game.write("ai/main.ron", &MAIN.replace("characters: {", r#"characters: {"cook": (brain: Do("hide")),"#));

@@ -1,7 +1,7 @@
 //! What happens in a run, as the objects of `--json`.
 
 use serde::Serialize;
-use temperament::{ActionId, Arguments, Command, Crowd, Happening, Position, Value, What};
+use temperament::{ActionId, Arguments, Command, Crowd, Happening, HappeningKind, Position, Value};
 
 use crate::json::{self, Object};
 use crate::words;
@@ -10,21 +10,21 @@ use crate::words;
 pub fn happening(crowd: &Crowd, happening: &Happening, agent: Option<&str>) -> Option<Object> {
     let head = Object::new().with("time", happening.time.as_nanos() as f64 / 1e9).with("agent", agent);
     let definitions = crowd.definitions();
-    Some(match &happening.what {
-        What::Command(given) => return command(crowd, head, given),
-        What::Finish { action, outcome, .. } => {
+    Some(match &happening.kind {
+        HappeningKind::Command(given) => return command(crowd, head, given),
+        HappeningKind::Finish { action, outcome, .. } => {
             head.with("kind", "finish").with("action", words::action(definitions, *action)).with("outcome", outcome)
         }
-        What::Event { event, source, .. } => head
+        HappeningKind::Event { event, source, .. } => head
             .with("kind", "event")
             .with("event", definitions.event_name(*event))
             .with_some("source", source.map(|source| words::entity(crowd, source))),
-        What::Step { text, .. } => head.with("kind", "step").with("step", text),
-        What::Values(values) => {
+        HappeningKind::Step { text, .. } => head.with("kind", "step").with("step", text),
+        HappeningKind::Values { values, .. } => {
             let values = values.iter().map(|(formula, value)| (formula.as_str(), value));
             head.with("kind", "values").with_object("values", &named_values(crowd, values))
         }
-        What::Expectation { met, message, location, .. } => head
+        HappeningKind::Expectation { met, message, location, .. } => head
             .with("kind", "expectation")
             .with("met", met)
             .with("message", message)

@@ -61,7 +61,7 @@ impl Live {
         match playback.reload(definitions) {
             Ok(report) => {
                 console.note(format_args!("reloaded at {} s", number(playback.crowd().now().as_secs_f64())));
-                report.misfits().iter().for_each(|misfit| console.note(misfit));
+                report.mismatches().iter().for_each(|mismatch| console.note(mismatch));
                 true
             }
             Err(error) => {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use temperament::{
     ActionId, AgentId, Arguments, ChoiceReport, Command, ConditionReport, ConsiderationReport, Crowd, EntityId,
-    Explanation, Happening, KeyId, KeyRole, Outcome, PlanReport, Playback, StopReason, TacticReport, Term, Value,
-    Verdict, What,
+    Explanation, FormulaReport, Happening, HappeningKind, KeyId, KeyRole, Outcome, PlanReport, Playback, StopReason,
+    TacticReport, TacticVerdict, Value,
 };
 
 use crate::console::{self, BAD, Console, FAINT, GOOD, Line, NOTABLE, STRONG};
@@ -31,7 +31,7 @@ struct Role {
     position: usize,
     feelings: Vec<f32>,
     conditions: Vec<(usize, bool)>,
-    verdicts: Vec<(String, Option<EntityId>, Verdict)>,
+    verdicts: Vec<(String, Option<EntityId>, TacticVerdict)>,
     plans: Vec<Vec<String>>,
 }
 
@@ -60,8 +60,8 @@ impl Narrator {
     pub fn tell(&mut self, crowd: &Crowd, happenings: &[Happening], console: &mut Console) {
         let is_decision = |happening: &Happening| {
             matches!(
-                happening.what,
-                What::Command(Command::Start { .. } | Command::Instant { .. } | Command::Tactic { .. })
+                happening.kind,
+                HappeningKind::Command(Command::Start { .. } | Command::Instant { .. } | Command::Tactic { .. })
             )
         };
         // An explanation holds for the end of the tick, so it follows each agent's last decision.
@@ -72,8 +72,9 @@ impl Narrator {
             console.say(self.margin(happening).then(text));
             let Some(agent) = happening.agent else { continue };
             let Some(role) = self.cast.get_mut(&agent) else { continue };
-            if matches!(happening.what, What::Command(Command::Tactic { .. })) {
-                role.verdicts.retain(|(.., verdict)| !matches!(verdict, Verdict::Running | Verdict::Outscored));
+            if matches!(happening.kind, HappeningKind::Command(Command::Tactic { .. })) {
+                role.verdicts
+                    .retain(|(.., verdict)| !matches!(verdict, TacticVerdict::Running | TacticVerdict::Outscored));
             }
             if last_decisions.get(&happening.agent) == Some(&index) {
                 let indent = self.name_width + self.time_decimals + 13;
@@ -108,27 +109,27 @@ impl Narrator {
 
     fn describe(&self, crowd: &Crowd, happening: &Happening) -> Option<Line> {
         let (definitions, line) = (crowd.definitions(), Line::new());
-        Some(match &happening.what {
-            What::Command(command) => return describe_command(crowd, command),
-            What::Finish { action, outcome, .. } => {
+        Some(match &happening.kind {
+            HappeningKind::Command(command) => return describe_command(crowd, command),
+            HappeningKind::Finish { action, outcome, .. } => {
                 let verb = if *outcome == Outcome::Success { "finishes" } else { "fails at" };
                 line.plain(format_args!("{verb} {}", words::action(definitions, *action)))
             }
-            What::Event { event, source, .. } => {
+            HappeningKind::Event { event, source, .. } => {
                 let source = source.map_or(String::new(), |source| format!(" from {}", words::entity(crowd, source)));
                 let changes = happening.agent.map(|agent| self.changed_feelings(crowd, agent)).unwrap_or_default();
                 line.styled(NOTABLE, format_args!("event {}{source}", definitions.event_name(*event)?))
                     .plain(if changes.is_empty() { "" } else { ": " })
                     .plain(joined(changes, ", "))
             }
-            What::Step { text, .. } => line.styled(NOTABLE, text),
-            What::Values(values) => {
+            HappeningKind::Step { text, .. } => line.styled(NOTABLE, text),
+            HappeningKind::Values { values, .. } => {
                 let values =
                     values.iter().map(|(formula, value)| format!("{formula} = {}", words::value(crowd, value)));
                 line.plain(joined(values, ", "))
             }
-            What::Expectation { met: true, message, .. } => line.styled(GOOD, "ok ").styled(FAINT, message),
-            What::Expectation { message, .. } => line.styled(BAD, "FAILED ").plain(message),
+            HappeningKind::Expectation { met: true, message, .. } => line.styled(GOOD, "ok ").styled(FAINT, message),
+            HappeningKind::Expectation { message, .. } => line.styled(BAD, "FAILED ").plain(message),
             _ => return None,
         })
     }
@@ -169,12 +170,12 @@ impl Role {
     }
 }
 
-fn standing(tactic: &TacticReport) -> (String, Option<EntityId>, Verdict) {
+fn standing(tactic: &TacticReport) -> (String, Option<EntityId>, TacticVerdict) {
     (tactic.name.clone(), tactic.target, tactic.verdict)
 }
 
 fn describe_condition(condition: &ConditionReport) -> String {
-    let (Term { formula, inputs, .. }, verdict) =
+    let (FormulaReport { formula, inputs, .. }, verdict) =
         (&condition.test, if condition.holds { "holds" } else { "does not hold" });
     match &inputs[..] {
         [only] if only.name == *formula => format!("{formula} is {}", only.text),
@@ -189,7 +190,7 @@ fn reasons_for_choice(choice: &ChoiceReport, is_new: impl Fn(&TacticReport) -> b
         .tactics
         .iter()
         .filter(|tactic| is_new(tactic))
-        .partition(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced));
+        .partition(|tactic| matches!(tactic.verdict, TacticVerdict::Running | TacticVerdict::Forced));
     rivals.sort_by(|first, second| second.score.total_cmp(&first.score));
     let name = |tactic: &TacticReport| match &tactic.target_name {
         Some(target) => format!("{} [{target}]", tactic.name),
@@ -203,7 +204,7 @@ fn reasons_for_choice(choice: &ChoiceReport, is_new: impl Fn(&TacticReport) -> b
                 [] => format!("{} → {}", input.formula, number(*output)),
                 readings => format!("{} → {}", joined(readings, ", "), number(*output)),
             });
-        let forced = (winner.verdict == Verdict::Forced).then(|| winner.reason.clone());
+        let forced = (winner.verdict == TacticVerdict::Forced).then(|| winner.reason.clone());
         let when = winner.when.as_ref().map(|when| format!("when {when}"));
         let parts: Vec<String> = forced.into_iter().chain(when).chain(weight).chain(considerations).collect();
         let colon = if parts.is_empty() { "" } else { ": " };

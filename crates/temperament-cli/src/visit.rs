@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use temperament::{
-    AgentId, Command, Crowd, EntityId, Error, Explanation, KeyId, Outcome, Relationship, Summary, TacticId, Value,
+    AgentId, AgentSummary, Command, Crowd, EntityId, Error, Explanation, KeyId, Outcome, Relationship, TacticId, Value,
 };
 
 use crate::failure::Failure;
@@ -35,7 +35,7 @@ pub struct Visit {
     pub name: String,
     pub player: EntityId,
     /// How things stood when the last tactic was chosen.
-    last_choice: Option<(Explanation, Summary)>,
+    last_choice: Option<(Explanation, AgentSummary)>,
     /// How often each line has been said, so that they take turns.
     said: HashMap<String, u32>,
 }
@@ -104,7 +104,7 @@ impl Visit {
 
     /// How the character stands, with nothing said.
     pub fn silence(&self, before: String) -> Result<Reply, Failure> {
-        let feelings = self.crowd.summary(self.agent, None)?.feelings;
+        let feelings = self.crowd.summary(self.agent, None)?.emotions;
         Ok(Reply {
             before,
             relationship: self.crowd.relationship(self.agent, self.player)?,
@@ -159,7 +159,7 @@ impl Visit {
     }
 
     /// The prompt for the last answer.
-    pub fn summary(&self) -> Result<Summary, Error> {
+    pub fn summary(&self) -> Result<AgentSummary, Error> {
         let last = self.last_choice.as_ref().map(|(_, summary)| Ok(summary.clone()));
         last.unwrap_or_else(|| self.crowd.summary(self.agent, self.player))
     }

@@ -62,7 +62,7 @@ fn explain_says_why_and_why_not() {
         serde_json::from_str(&run("explain", "--agent ada --why-not flee --json").output).unwrap();
     assert_eq!((json["why_not"].as_array().unwrap().len(), &json["explanation"]["actions"][0]), (1, &"stand".into()));
     let suggestions = json["why_not"][0]["suggestions"].as_array().unwrap();
-    assert!(suggestions.iter().any(|one| one["name"] == "fear" && one["to"]["Number"] == 0.501));
+    assert!(suggestions.iter().any(|one| one["name"] == "fear" && one["to"] == 0.501));
 }
 
 #[test]

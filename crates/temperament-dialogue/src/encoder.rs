@@ -57,7 +57,7 @@ impl Encoder {
     }
 
     /// The tokenizer's whole words, commonest first.
-    #[cfg(feature = "train")]
+    #[cfg(feature = "unstable-train")]
     pub(crate) fn words(&self) -> impl Iterator<Item = String> {
         let tokens = (0..).map_while(|id| self.tokenizer.id_to_token(id));
         tokens.filter(|token| token.bytes().all(|byte| byte.is_ascii_lowercase()))

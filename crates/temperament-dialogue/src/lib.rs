@@ -26,7 +26,7 @@ mod network;
 mod reading;
 mod scores;
 mod spelling;
-#[cfg(feature = "train")]
+#[cfg(feature = "unstable-train")]
 #[doc(hidden)]
 pub mod training;
 mod vectors;
@@ -35,7 +35,7 @@ mod words;
 
 pub use builtin::BuiltinReader;
 #[cfg(feature = "minilm")]
-pub use minilm::{LoadError, MiniLmReader};
+pub use minilm::{MiniLmReader, ModelError};
 pub use reading::{Act, Emotion, Reader, Reading};
 
 #[cfg(doctest)]

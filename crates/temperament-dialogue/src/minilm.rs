@@ -27,7 +27,7 @@ static HEAD: LazyLock<Vec<f32>> = LazyLock::new(|| {
      its config.json, tokenizer.json and model.safetensors, which `hf download {name} --local-dir FOLDER` fetches.",
     name = MiniLmReader::MODEL
 )]
-pub struct LoadError {
+pub struct ModelError {
     model: String,
     reason: String,
 }
@@ -48,9 +48,9 @@ impl MiniLmReader {
     /// # Errors
     ///
     /// If the model is missing, cannot be downloaded, is damaged, or is not the one that the reader was trained for.
-    pub fn load(name_or_folder: impl AsRef<Path>) -> Result<MiniLmReader, LoadError> {
+    pub fn load(name_or_folder: impl AsRef<Path>) -> Result<MiniLmReader, ModelError> {
         let source = name_or_folder.as_ref();
-        let encoder = Encoder::load(source).map_err(|fault| LoadError {
+        let encoder = Encoder::load(source).map_err(|fault| ModelError {
             model: source.display().to_string(),
             // Candle appends a backtrace when RUST_BACKTRACE is set.
             reason: fault.to_string().lines().next().unwrap_or_default().to_owned(),

@@ -53,7 +53,7 @@ impl Network {
         }
     }
 
-    #[cfg(feature = "train")]
+    #[cfg(feature = "unstable-train")]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let numbers = [self.tags.as_flattened(), self.filters.as_flattened(), self.outputs.as_flattened()].concat();
         numbers.into_iter().flat_map(f32::to_le_bytes).collect()

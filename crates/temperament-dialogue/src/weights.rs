@@ -18,7 +18,7 @@ pub(crate) fn score(model: &[u8], features: &[Feature]) -> Scores {
     scores
 }
 
-#[cfg(feature = "train")]
+#[cfg(feature = "unstable-train")]
 pub(crate) fn store(rows: &[Scores]) -> Vec<u8> {
     let scales: Scores =
         std::array::from_fn(|output| rows.iter().map(|row| row[output].abs()).fold(1e-6, f32::max) / 127.0);

@@ -128,8 +128,8 @@ private:
             break;
         case TM_COMMAND_CHANGED:
             print_who(command);
-            std::printf("feels %s %.2f to %.2f\n", name(TM_NAME_KEY, command.id).c_str(), command.previous_level,
-                        command.level);
+            std::printf("feels %s %.2f to %.2f\n", name(TM_NAME_KEY, command.id).c_str(), command.previous_value,
+                        command.value);
             break;
         case TM_COMMAND_ROUTE_REQUEST: {
             print_who(command);

@@ -61,8 +61,8 @@ internal sealed class Gatehouse
         crowd.ActionUpdated += command => Print(command.Agent, "update " + Describe(command));
         crowd.InstantAction += command => Print(command.Agent, "do " + Describe(command));
         crowd.TacticBegan += command => Print(command.Agent, "tactic " + definitions.NameOf(command.Tactic));
-        crowd.EmotionChanged += notice =>
-            Print(notice.Agent, $"feels {definitions.NameOf(notice.Key)} {notice.PreviousLevel:F2} to {notice.Level:F2}");
+        crowd.ValueChanged += notice =>
+            Print(notice.Agent, $"feels {definitions.NameOf(notice.Key)} {notice.PreviousValue:F2} to {notice.Value:F2}");
         crowd.RouteRequested += request =>
         {
             Print(request.Agent, $"asks the way to {request.To.X},{request.To.Y}");

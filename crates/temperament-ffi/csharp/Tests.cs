@@ -115,7 +115,7 @@ internal static class Tests
     {
         KeyId fear = crowd.Definitions.Key("fear");
         var heard = new SortedSet<string>();
-        crowd.EmotionChanged += notice => heard.Add($"{crowd.Definitions.NameOf(notice.Key)} {notice.PreviousLevel} to {notice.Level}");
+        crowd.ValueChanged += notice => heard.Add($"{crowd.Definitions.NameOf(notice.Key)} {notice.PreviousValue} to {notice.Value}");
         crowd.ThresholdCrossed += notice => heard.Add($"rising {notice.Rising} past {notice.Threshold}");
         crowd.StateChanged += notice => heard.Add($"{crowd.Definitions.NameOf(notice.State.Value)} {notice.PreviousState.HasValue}");
         crowd.WatchEmotions(guard, 0.1f);
@@ -149,10 +149,10 @@ internal static class Tests
 
     public static void ClaimsAreChecked(Crowd crowd, AgentId guard)
     {
-        Finding wrong = crowd.CheckClaim(guard, "ale", "brewer", "the king");
+        ClaimVerdict wrong = crowd.CheckClaim(guard, "ale", "brewer", "the king");
         Equal("Contradicted Lore Oda", $"{wrong.Kind} {wrong.Source} {wrong.Truth.Single().Text}");
-        Equal(FindingKind.Supported, crowd.CheckClaim(guard, "ale", "price", 3f).Kind);
-        Equal(FindingKind.Unknown, crowd.CheckClaim(guard, "wine", "price", 3f).Kind);
+        Equal(ClaimVerdictKind.Supported, crowd.CheckClaim(guard, "ale", "price", 3f).Kind);
+        Equal(ClaimVerdictKind.Unknown, crowd.CheckClaim(guard, "wine", "price", 3f).Kind);
         Equal(true, crowd.Summary(guard, heard: "Who brews it?").Contains("Who brews it?"));
     }
 
@@ -177,7 +177,7 @@ internal static class Tests
         crowd.AddEntity(list[0]);
         crowd.WatchEmotions(guard, 0.1f);
         int letters = 0, changes = 0;
-        crowd.EmotionChanged += notice => changes++;
+        crowd.ValueChanged += notice => changes++;
         crowd.ActionStarted += command =>
         {
             letters += names.NameOf(command.Action).Length;

@@ -200,24 +200,24 @@ typedef struct TmCounters {
 } TmCounters;
 
 // How a claim stands.
-typedef uint32_t TmFindingKind;
+typedef uint32_t TmClaimVerdictKind;
 
 // Where a fact comes from. Later releases may add sources.
 typedef uint32_t TmSourceKind;
 
 // The answer to a claim. Fields may be added at the end.
-typedef struct TmFinding {
+typedef struct TmClaimVerdict {
     // How the claim stands.
-    TmFindingKind kind;
+    TmClaimVerdictKind kind;
     // What supports or contradicts it, or 0.
     TmSourceKind source;
     // The true values of a contradicted claim.
     const struct TmValue *truth;
     // The length of `truth`.
     size_t truth_count;
-    // The finding in words.
+    // The verdict in words.
     const char *text;
-} TmFinding;
+} TmClaimVerdict;
 
 // Begin the action `id`. It ends exactly once: by your `tm_action_finish` or by a stop.
 #define TM_COMMAND_START 1
@@ -319,25 +319,25 @@ typedef struct TmFinding {
 #define TM_ERROR_PANIC 12
 
 // Nothing that the agent knows bears on it, so decline to say it.
-#define TM_FINDING_UNKNOWN 0
+#define TM_CLAIM_UNKNOWN 0
 
 // It is so, by `source`.
-#define TM_FINDING_SUPPORTED 1
+#define TM_CLAIM_SUPPORTED 1
 
 // It is not so: `source` says `truth`.
-#define TM_FINDING_CONTRADICTED 2
+#define TM_CLAIM_CONTRADICTED 2
 
 // The project's `facts`, the world's blackboard or an entity's field.
-#define TM_SOURCE_WORLD 1
+#define TM_FACT_SOURCE_WORLD 1
 
 // What the agent has learned, or remembers of a person.
-#define TM_SOURCE_MEMORY 2
+#define TM_FACT_SOURCE_MEMORY 2
 
 // The project's `lore`.
-#define TM_SOURCE_LORE 3
+#define TM_FACT_SOURCE_LORE 3
 
 // The character's `brief`.
-#define TM_SOURCE_BRIEF 4
+#define TM_FACT_SOURCE_BRIEF 4
 
 // No value. Setting a key to this clears it.
 #define TM_VALUE_NOTHING 0
@@ -386,7 +386,7 @@ TmStatus tm_agent_spawn(struct TmCrowd *crowd, TmId character, TmAgent *out_agen
 TmStatus tm_agent_remove(struct TmCrowd *crowd, TmAgent agent);
 
 // Whether an agent is in the crowd.
-TmStatus tm_agent_exists(struct TmCrowd *crowd, TmAgent agent, bool *out_exists);
+TmStatus tm_crowd_contains(struct TmCrowd *crowd, TmAgent agent, bool *out_contains);
 
 // Every agent, in the order of spawning. `capacity` and `out_size` count agents.
 TmStatus tm_crowd_agents(struct TmCrowd *crowd, TmAgent *buffer, size_t capacity, size_t *out_size);
@@ -691,13 +691,13 @@ const char *tm_last_error(void);
 uint32_t tm_api_version(void);
 
 // Checks a claim against the world, the agent's memory, the lore and its brief, before the character states it. The
-// finding is lent until you call this again on this crowd, or free it.
+// verdict is lent until you call this again on this crowd, or free it.
 TmStatus tm_agent_check_claim(struct TmCrowd *crowd,
                               TmAgent agent,
                               const char *subject,
                               const char *relation,
                               const struct TmValue *value,
-                              const struct TmFinding **out_finding);
+                              const struct TmClaimVerdict **out_verdict);
 
 // Sums up an agent for a text generator's prompt: its feelings, stance, tactic, limits and known facts.
 // `person`, whom it speaks to, and `heard`, the words that it answers, may be null.

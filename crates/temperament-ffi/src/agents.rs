@@ -23,8 +23,8 @@ pub extern "C" fn tm_agent_remove(crowd: *mut TmCrowd, agent: TmAgent) -> TmStat
 
 /// Whether an agent is in the crowd.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tm_agent_exists(crowd: *mut TmCrowd, agent: TmAgent, out_exists: *mut bool) -> TmStatus {
-    with_crowd(crowd, |crowd| unsafe { give(out_exists, || Ok(crowd.contains(AgentId::from_bits(agent)))) })
+pub unsafe extern "C" fn tm_crowd_contains(crowd: *mut TmCrowd, agent: TmAgent, out_contains: *mut bool) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe { give(out_contains, || Ok(crowd.contains(AgentId::from_bits(agent)))) })
 }
 
 /// Every agent, in the order of spawning. `capacity` and `out_size` count agents.

@@ -27,9 +27,9 @@ pub const TM_COMMAND_TACTIC: TmCommandKind = 5;
 pub const TM_COMMAND_ROUTE_REQUEST: TmCommandKind = 6;
 /// The agent has gone from the state `previous_state` to the state `id`. Either is 0 for none.
 pub const TM_COMMAND_STATE: TmCommandKind = 7;
-/// The watched emotion or other number `id` has gone from `previous_level` to `level`.
+/// The watched emotion or other number `id` has gone from `previous_value` to `value`.
 pub const TM_COMMAND_CHANGED: TmCommandKind = 8;
-/// The watched number `id` has crossed `threshold`, `rising` or not, and is at `level`.
+/// The watched number `id` has crossed `threshold`, `rising` or not, and is at `value`.
 pub const TM_COMMAND_CROSSED: TmCommandKind = 9;
 
 /// Why an action was stopped. Later releases may add reasons.
@@ -94,9 +94,9 @@ pub struct TmCommand {
     /// The state that the agent was in.
     pub previous_state: TmId,
     /// A watched number's value now.
-    pub level: f32,
+    pub value: f32,
     /// Its value at the last notice.
-    pub previous_level: f32,
+    pub previous_value: f32,
     /// The threshold that it crossed.
     pub threshold: f32,
     /// Whether it is now at or above the threshold.
@@ -207,13 +207,13 @@ impl Batch {
             Command::State { agent, state, previous, .. } => {
                 self.push(TM_COMMAND_STATE, agent, state_id(state)).previous_state = state_id(previous);
             }
-            Command::Changed { agent, key, from, to, .. } => {
+            Command::Changed { agent, key, previous, value, .. } => {
                 let notice = self.push(TM_COMMAND_CHANGED, agent, key.to_bits());
-                (notice.previous_level, notice.level) = (from, to);
+                (notice.previous_value, notice.value) = (previous, value);
             }
             Command::Crossed { agent, key, threshold, value, rising, .. } => {
                 let notice = self.push(TM_COMMAND_CROSSED, agent, key.to_bits());
-                (notice.threshold, notice.level, notice.rising) = (threshold, value, rising);
+                (notice.threshold, notice.value, notice.rising) = (threshold, value, rising);
             }
             _ => {}
         }

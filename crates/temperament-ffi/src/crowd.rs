@@ -10,7 +10,7 @@ use crate::feelings::TmFeeling;
 use crate::handles::Handles;
 use crate::pointers::{give, items};
 use crate::status::{Failure, Result, TmStatus, guard};
-use crate::talk::LentFinding;
+use crate::talk::LentClaimVerdict;
 use crate::value::{LentValues, TmValue};
 
 /// Agents that share definitions, a clock and a world.
@@ -31,7 +31,7 @@ pub(crate) struct Session {
     pub points: Vec<Position>,
     pub feelings: Vec<TmFeeling>,
     pub bytes: Vec<u8>,
-    pub finding: LentFinding,
+    pub verdict: LentClaimVerdict,
 }
 
 // SAFETY: its raw pointers point only into its own arenas, which move with it.
@@ -55,7 +55,7 @@ impl Session {
             points: Vec::new(),
             feelings: Vec::new(),
             bytes: Vec::new(),
-            finding: LentFinding::default(),
+            verdict: LentClaimVerdict::default(),
         }
     }
 

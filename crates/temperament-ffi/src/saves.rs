@@ -31,7 +31,7 @@ impl Session {
     }
 
     fn note(&mut self, report: &LoadReport) {
-        self.warnings.extend(report.misfits().iter().map(|misfit| format!("warning: {misfit}\n")));
+        self.warnings.extend(report.mismatches().iter().map(|mismatch| format!("warning: {mismatch}\n")));
     }
 }
 

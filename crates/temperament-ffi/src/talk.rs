@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use temperament::{AgentId, EntityId, FactSource, Finding, TacticId};
+use temperament::{AgentId, ClaimVerdict, EntityId, FactSource, TacticId};
 
 use crate::arena::Arena;
 use crate::crowd::{TmCrowd, with_crowd, with_session};
@@ -11,74 +11,74 @@ use crate::status::{Failure, TmStatus};
 use crate::value::{LentValues, TmAgent, TmEntity, TmId, TmValue};
 
 /// How a claim stands.
-pub type TmFindingKind = u32;
+pub type TmClaimVerdictKind = u32;
 /// Nothing that the agent knows bears on it, so decline to say it.
-pub const TM_FINDING_UNKNOWN: TmFindingKind = 0;
+pub const TM_CLAIM_UNKNOWN: TmClaimVerdictKind = 0;
 /// It is so, by `source`.
-pub const TM_FINDING_SUPPORTED: TmFindingKind = 1;
+pub const TM_CLAIM_SUPPORTED: TmClaimVerdictKind = 1;
 /// It is not so: `source` says `truth`.
-pub const TM_FINDING_CONTRADICTED: TmFindingKind = 2;
+pub const TM_CLAIM_CONTRADICTED: TmClaimVerdictKind = 2;
 
 /// Where a fact comes from. Later releases may add sources.
-pub type TmSourceKind = u32;
+pub type TmFactSource = u32;
 /// The project's `facts`, the world's blackboard or an entity's field.
-pub const TM_SOURCE_WORLD: TmSourceKind = 1;
+pub const TM_FACT_SOURCE_WORLD: TmFactSource = 1;
 /// What the agent has learned, or remembers of a person.
-pub const TM_SOURCE_MEMORY: TmSourceKind = 2;
+pub const TM_FACT_SOURCE_MEMORY: TmFactSource = 2;
 /// The project's `lore`.
-pub const TM_SOURCE_LORE: TmSourceKind = 3;
+pub const TM_FACT_SOURCE_LORE: TmFactSource = 3;
 /// The character's `brief`.
-pub const TM_SOURCE_BRIEF: TmSourceKind = 4;
+pub const TM_FACT_SOURCE_BRIEF: TmFactSource = 4;
 
 /// The answer to a claim. Fields may be added at the end.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct TmFinding {
+pub struct TmClaimVerdict {
     /// How the claim stands.
-    pub kind: TmFindingKind,
+    pub kind: TmClaimVerdictKind,
     /// What supports or contradicts it, or 0.
-    pub source: TmSourceKind,
+    pub source: TmFactSource,
     /// The true values of a contradicted claim.
     pub truth: *const TmValue,
     /// The length of `truth`.
     pub truth_count: usize,
-    /// The finding in words.
+    /// The verdict in words.
     pub text: *const c_char,
 }
 
-/// The storage behind the last finding.
+/// The storage behind the last verdict.
 #[derive(Default)]
-pub(crate) struct LentFinding {
-    finding: TmFinding,
+pub(crate) struct LentClaimVerdict {
+    verdict: TmClaimVerdict,
     truth: Arena<TmValue>,
     values: LentValues,
 }
 
-impl LentFinding {
-    fn lend(&mut self, finding: &Finding) -> *const TmFinding {
-        let (kind, source, truth) = match finding {
-            Finding::Supported { source, .. } => (TM_FINDING_SUPPORTED, Some(source), &[][..]),
-            Finding::Contradicted { source, truth, .. } => (TM_FINDING_CONTRADICTED, Some(source), &truth[..]),
-            _ => (TM_FINDING_UNKNOWN, None, &[][..]),
+impl LentClaimVerdict {
+    fn lend(&mut self, verdict: &ClaimVerdict) -> *const TmClaimVerdict {
+        let (kind, source, truth) = match verdict {
+            ClaimVerdict::Supported { source, .. } => (TM_CLAIM_SUPPORTED, Some(source), &[][..]),
+            ClaimVerdict::Contradicted { source, truth, .. } => (TM_CLAIM_CONTRADICTED, Some(source), &truth[..]),
+            _ => (TM_CLAIM_UNKNOWN, None, &[][..]),
         };
         let source = match source {
-            Some(FactSource::World) => TM_SOURCE_WORLD,
-            Some(FactSource::Memory) => TM_SOURCE_MEMORY,
-            Some(FactSource::Lore) => TM_SOURCE_LORE,
-            Some(FactSource::Brief) => TM_SOURCE_BRIEF,
+            Some(FactSource::World) => TM_FACT_SOURCE_WORLD,
+            Some(FactSource::Memory) => TM_FACT_SOURCE_MEMORY,
+            Some(FactSource::Lore) => TM_FACT_SOURCE_LORE,
+            Some(FactSource::Brief) => TM_FACT_SOURCE_BRIEF,
             _ => 0,
         };
         self.truth.clear();
         self.values.clear();
-        let (text, truth_count) = (self.values.texts.lend_text(&finding.to_string()), truth.len());
+        let (text, truth_count) = (self.values.texts.lend_text(&verdict.to_string()), truth.len());
         let truth = self.truth.lend(truth_count, truth.iter().map(|value| self.values.lend(value)));
-        self.finding = TmFinding { kind, source, truth, truth_count, text };
-        &raw const self.finding
+        self.verdict = TmClaimVerdict { kind, source, truth, truth_count, text };
+        &raw const self.verdict
     }
 }
 
 /// Checks a claim against the world, the agent's memory, the lore and its brief, before the character states it. The
-/// finding is lent until you call this again on this crowd, or free it.
+/// verdict is lent until you call this again on this crowd, or free it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tm_agent_check_claim(
     crowd: *mut TmCrowd,
@@ -86,13 +86,13 @@ pub unsafe extern "C" fn tm_agent_check_claim(
     subject: *const c_char,
     relation: *const c_char,
     value: *const TmValue,
-    out_finding: *mut *const TmFinding,
+    out_verdict: *mut *const TmClaimVerdict,
 ) -> TmStatus {
     with_session(crowd, |session| unsafe {
         let (subject, relation, value) =
             (text(subject, "subject")?, text(relation, "relation")?, item(value, "value")?);
-        let finding = session.crowd.check_claim(AgentId::from_bits(agent), subject, relation, value.read()?)?;
-        give(out_finding, || Ok(session.finding.lend(&finding)))
+        let verdict = session.crowd.check_claim(AgentId::from_bits(agent), subject, relation, value.read()?)?;
+        give(out_verdict, || Ok(session.verdict.lend(&verdict)))
     })
 }
 

@@ -270,8 +270,8 @@ fn emotions_are_controlled_and_watched() {
     let commands = tick(crowd);
     let [changed, crossed, state] =
         [TM_COMMAND_CHANGED, TM_COMMAND_CROSSED, TM_COMMAND_STATE].map(|kind| only(&commands, kind));
-    assert_eq!((changed.id, changed.previous_level, changed.level), (id("fear"), 0.0, 0.75));
-    assert_eq!((crossed.threshold, crossed.rising, crossed.level), (0.7, true, 0.75));
+    assert_eq!((changed.id, changed.previous_value, changed.value), (id("fear"), 0.0, 0.75));
+    assert_eq!((crossed.threshold, crossed.rising, crossed.value), (0.7, true, 0.75));
     assert_eq!((state.previous_state, state.id), (0, id("scared")));
 
     let mut feelings = [TmFeeling::default(); 2];
@@ -379,9 +379,9 @@ fn claims_are_checked_and_summaries_written() {
     let check = |relation: &CStr, price| unsafe {
         *got(|out| tm_agent_check_claim(crowd, guard, c"ale".as_ptr(), relation.as_ptr(), &number(price), out))
     };
-    assert_eq!((check(c"price", 3.0).kind, check(c"age", 3.0).kind), (TM_FINDING_SUPPORTED, TM_FINDING_UNKNOWN));
+    assert_eq!((check(c"price", 3.0).kind, check(c"age", 3.0).kind), (TM_CLAIM_SUPPORTED, TM_CLAIM_UNKNOWN));
     let wrong = check(c"price", 5.0);
-    assert_eq!((wrong.kind, wrong.source, wrong.truth_count), (TM_FINDING_CONTRADICTED, TM_SOURCE_LORE, 1));
+    assert_eq!((wrong.kind, wrong.source, wrong.truth_count), (TM_CLAIM_CONTRADICTED, TM_FACT_SOURCE_LORE, 1));
     assert_eq!(unsafe { *wrong.truth }.number, 3.0);
     let summary =
         read_text(|buffer, room, size| unsafe { tm_agent_summary(crowd, guard, null(), null(), buffer, room, size) });

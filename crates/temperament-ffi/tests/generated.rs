@@ -71,7 +71,7 @@ fn declaration(text: &str) -> (String, String) {
     let [kind, name] = words[..] else { panic!("cannot read `{text}`") };
     let kind = match kind {
         "uint64_t" | "TmId" | "TmAgent" | "TmEntity" => "ulong",
-        "uint32_t" | "TmStopReason" => "uint",
+        "uint32_t" | "TmStopReason" | "TmFactSource" => "uint",
         "TmStatus" => "int",
         "uint16_t" => "ushort",
         "uint8_t" | "char" => "byte",

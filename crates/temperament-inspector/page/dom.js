@@ -76,9 +76,9 @@ export function seconds(time) {
   return `${short(time)} s`;
 }
 
-/** @param {import("./types.js").Reading} reading */
+/** @param {import("./types.js").NamedValue} reading */
 export function numberOf({ value }) {
-  return typeof value === "object" ? (value.Number ?? 0) : 0;
+  return typeof value === "number" ? value : 0;
 }
 
 /** Clears a canvas, and matches its pixels to the screen's. @param {HTMLCanvasElement} canvas */

@@ -8,13 +8,13 @@ import { wheelView } from "./wheel.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Inspector } from "./inspector.js" */
-/** @import { History, InnerLife, Reading, Subject } from "./types.js" */
+/** @import { History, InnerLife, NamedValue, Subject } from "./types.js" */
 
 /** @param {Subject} subject @param {Inspector} inspector @returns {Child[]} */
 export function mindView(subject, inspector) {
   const { run, mind, history } = subject;
   const felt = mind.emotions.filter(({ name }) => !history || history.names.includes(name));
-  const traitRow = (/** @type {Reading} */ trait) => {
+  const traitRow = (/** @type {NamedValue} */ trait) => {
     const [, low, high] = run.ranges.find(([name]) => name === trait.name) ?? ["", 0, 1];
     return levelRow(trait, (numberOf(trait) - low) / (high - low), PLAIN);
   };
@@ -55,7 +55,7 @@ export function mindView(subject, inspector) {
   ];
 }
 
-/** @param {Reading} reading @param {number} share @param {string} color */
+/** @param {NamedValue} reading @param {number} share @param {string} color */
 function levelRow(reading, share, color) {
   return html(
     "div",
@@ -81,7 +81,7 @@ function causeView({ emotion, intensity, causes, toward }) {
 
 /** @param {InnerLife["drift"][number]} drift */
 function driftView({ name, inborn, causes }) {
-  const events = causes.map(({ event, count }) => (count > 1 ? `${event} ×${count}` : event)).join(", ");
+  const events = causes.map(({ event, times }) => (times > 1 ? `${event} ×${times}` : event)).join(", ");
   return html(
     "p",
     { class: "cause", "--color": PLAIN },

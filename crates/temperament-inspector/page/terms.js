@@ -2,14 +2,14 @@
 
 import { html } from "./dom.js";
 
-/** @import { Condition, Reading, Term } from "./types.js" */
+/** @import { Condition, NamedValue, FormulaReport } from "./types.js" */
 
-/** @param {Reading} reading */
+/** @param {NamedValue} reading */
 export function chip({ name, text }) {
   return html("span", { class: "chip" }, name, " ", html("b", {}, text));
 }
 
-/** @param {Term} term */
+/** @param {FormulaReport} term */
 export function formula({ formula, inputs }) {
   const isOneName = inputs.length === 1 && inputs[0].name === formula;
   return html(

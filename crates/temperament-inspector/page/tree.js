@@ -5,7 +5,7 @@ import { block, hint, html, meter, short } from "./dom.js";
 import { truth } from "./terms.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Explanation, Outline, Plan, Subject } from "./types.js" */
+/** @import { Explanation, NodeOutline, Plan, Subject } from "./types.js" */
 
 /** In a tree with more nodes than this, branches that do not run start out folded. */
 const MOST_UNFOLDED = 28;
@@ -13,7 +13,7 @@ const MOST_UNFOLDED = 28;
 /** The nodes that were folded or unfolded by hand. @type {Map<string, boolean>} */
 const unfolded = new Map();
 
-/** @param {Outline} node @returns {number} */
+/** @param {NodeOutline} node @returns {number} */
 function size(node) {
   return node.children.reduce((sum, child) => sum + size(child), 1);
 }
@@ -28,7 +28,7 @@ export function treeView({ run, mind }) {
   ];
 }
 
-/** @param {Outline} node @param {Outline | null} parent @param {Explanation} mind @param {boolean} isSmall @returns {HTMLElement} */
+/** @param {NodeOutline} node @param {NodeOutline | null} parent @param {Explanation} mind @param {boolean} isSmall @returns {HTMLElement} */
 function nodeView(node, parent, mind, isSmall) {
   const running = mind.running_nodes.includes(node.id);
   const condition = mind.conditions.find((condition) => condition.node === node.id);
@@ -65,7 +65,7 @@ function nodeView(node, parent, mind, isSmall) {
 export function planView({ goal, steps, problem }) {
   const total = steps.reduce((sum, step) => sum + step.cost, 0);
   let spent = 0;
-  const rows = steps.map(({ action, target, cost }, index) => {
+  const rows = steps.map(({ action, target_name: target, cost }, index) => {
     const from = spent / (total || 1);
     spent += cost;
     return html(

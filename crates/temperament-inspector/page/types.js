@@ -4,14 +4,14 @@
  * @typedef {[from: number, to: number, name: number, depth: number]} Span `name` is an index into `Run.names`.
  * @typedef {[time: number, kind: "event" | "step" | "instant" | "met" | "unmet", text: string]} Mark
  * @typedef {{name: string, character: string, tactics: Span[], actions: Span[], marks: Mark[]}} Track
- * @typedef {{id: number, kind: string, label: string, place: string, children: Outline[]}} Outline
+ * @typedef {{id: number, kind: string, label: string, place: string, children: NodeOutline[]}} NodeOutline
  * @typedef {object} Run
  * @property {number} start
  * @property {number} end
  * @property {number} step
  * @property {string[]} names
  * @property {Track[]} agents
- * @property {{character: string, from: number, root: Outline | null}[]} brains A reload adds later ones.
+ * @property {{character: string, from: number, root: NodeOutline | null}[]} brains A reload adds later ones.
  * @property {Mark[]} marks What concerns no one agent.
  * @property {[name: string, low: number, high: number][]} ranges
  * @property {string[]} notes
@@ -46,23 +46,23 @@
  */
 
 /**
- * @typedef {{name: string, value: {Number?: number} | string, text: string}} Reading
- * @typedef {{formula: string, value: number, inputs: Reading[]}} Term
- * @typedef {{input: Term, output: number, curve: number[]}} Consideration
+ * @typedef {{name: string, value: unknown, text: string}} NamedValue
+ * @typedef {{formula: string, value: number, inputs: NamedValue[]}} FormulaReport
+ * @typedef {{input: FormulaReport, output: number, curve: number[]}} Consideration
  * @typedef {{node: number, momentum: number, tactics: Tactic[]}} Choice
- * @typedef {{action: string, cost: number, target: string | null}} PlanStep
+ * @typedef {{action: string, cost: number, target_name: string | null}} PlanStep
  * @typedef {{node: number, goal: string, steps: PlanStep[], problem: string | null}} Plan
- * @typedef {{node: number, holds: boolean, test: Term}} Condition
+ * @typedef {{node: number, holds: boolean, test: FormulaReport}} Condition
  * @typedef {object} Tactic
  * @property {string} name
  * @property {string | null} target_name
  * @property {number} rank
  * @property {number} score
- * @property {Term} weight
+ * @property {FormulaReport} weight
  * @property {Consideration[]} considerations
- * @property {Term} threshold
- * @property {Term | null} when
- * @property {Term | null} exit
+ * @property {FormulaReport} threshold
+ * @property {FormulaReport | null} when
+ * @property {FormulaReport | null} exit
  * @property {string} verdict
  * @property {string} reason
  */
@@ -83,10 +83,10 @@
 /**
  * @typedef {object} InnerLife
  * @property {string | null} state
- * @property {{emotion: string, intensity: string | null, causes: string[], toward: Reading[]}[]} feelings
- * @property {Reading[]} mood
- * @property {{name: string, value: number, inborn: number, causes: {event: string, count: number}[]}[]} drift
- * @property {Reading[]} likings
+ * @property {{emotion: string, intensity: string | null, causes: string[], toward: NamedValue[]}[]} feelings
+ * @property {NamedValue[]} mood
+ * @property {{name: string, value: number, inborn: number, causes: {event: string, times: number}[]}[]} drift
+ * @property {NamedValue[]} likings
  */
 
 /**
@@ -94,18 +94,18 @@
  * @property {string} character
  * @property {number} time
  * @property {boolean} suspended
- * @property {Reading[]} traits
- * @property {Reading[]} emotions
- * @property {Reading[]} matrix
- * @property {Reading[]} values
- * @property {Reading[]} blackboard
+ * @property {NamedValue[]} traits
+ * @property {NamedValue[]} emotions
+ * @property {NamedValue[]} matrix
+ * @property {NamedValue[]} values
+ * @property {NamedValue[]} blackboard
  * @property {string[]} actions
  * @property {number[]} running_nodes
  * @property {Condition[]} conditions
  * @property {Choice[]} choices
  * @property {Plan[]} plans
  * @property {InnerLife} mind
- * @property {Reading[]} pressures
+ * @property {NamedValue[]} pressures
  * @property {Relationship[]} relationships
  */
 
@@ -124,7 +124,7 @@
  * @typedef {{maps: MapView[], agents: (Figure | null)[], things: [string, Point][]}} Scene
  * @typedef {{scene: Scene, minds: (Explanation | null)[]}} Frame
  * @typedef {{names: string[], times: number[], levels: number[][]}} History One list of levels for each time.
- * @typedef {{name: string, from: Reading["value"], to: Reading["value"], text: string}} Suggestion
+ * @typedef {{name: string, from: NamedValue["value"], to: NamedValue["value"], text: string}} Suggestion
  * @typedef {{tactic: string, reason: string, suggestions: Suggestion[]}} WhyNot
  */
 

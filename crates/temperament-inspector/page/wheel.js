@@ -11,7 +11,7 @@ function petal(length) {
   return `M0 0 L${-x} ${y} A${length} ${length} 0 0 1 ${x} ${y}Z`;
 }
 
-/** Nothing, for a project with fewer than half of the wheel's emotions. @param {import("./types.js").Reading[]} emotions */
+/** Nothing, for a project with fewer than half of the wheel's emotions. @param {import("./types.js").NamedValue[]} emotions */
 export function wheelView(emotions) {
   if (emotions.filter(({ name }) => WHEEL.has(name)).length < WHEEL.size / 2) return null;
   const petals = [...WHEEL].map(([name, color], index) => {

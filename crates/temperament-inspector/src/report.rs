@@ -19,7 +19,7 @@ pub struct Report {
     player: Player,
     title: String,
     until: Option<Duration>,
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 /// How much of each kind a report of the usual size keeps.
@@ -55,7 +55,7 @@ impl Report {
     }
 
     fn new(player: Player) -> Self {
-        Self { player, title: "report".to_owned(), until: None, most_bytes: 8 << 20 }
+        Self { player, title: "report".to_owned(), until: None, max_bytes: 8 << 20 }
     }
 
     /// Sets the page's heading.
@@ -72,8 +72,8 @@ impl Report {
 
     /// Sets the largest size of the page, in place of 8 MiB.
     #[must_use]
-    pub fn most_bytes(self, most_bytes: usize) -> Self {
-        Self { most_bytes, ..self }
+    pub fn max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes, ..self }
     }
 
     /// Plays the run and gives the page.
@@ -84,11 +84,11 @@ impl Report {
         for divisor in [1, 2, 4, 16, 64, 1024] {
             let data = pack(&mut run, &self.title, scenario.as_deref(), Allowance::divided_by(divisor))?;
             let page = page::document(Some(&data));
-            if page.len() <= self.most_bytes {
+            if page.len() <= self.max_bytes {
                 return Ok(page);
             }
         }
-        Err(Error::Refused(format!("the run does not fit in a report of {} bytes", self.most_bytes)))
+        Err(Error::Refused(format!("the run does not fit in a report of {} bytes", self.max_bytes)))
     }
 }
 

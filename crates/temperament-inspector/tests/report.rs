@@ -36,7 +36,7 @@ fn text_stays_text_and_nothing_is_fetched() {
 #[test]
 fn a_run_is_thinned_to_fit_and_says_so() {
     let most = report(PROJECT).to_html().unwrap().len() - 10_000;
-    let thinned = report(PROJECT).most_bytes(most).to_html().unwrap();
+    let thinned = report(PROJECT).max_bytes(most).to_html().unwrap();
     assert!(thinned.len() <= most);
     let data = data(&thinned);
     assert!(data["minds"][0].as_array().unwrap().iter().any(|moment| moment[0] == 84.5), "decisions are kept first");
@@ -44,7 +44,7 @@ fn a_run_is_thinned_to_fit_and_says_so() {
     assert!(
         report(PROJECT)
             .until(Duration::ZERO)
-            .most_bytes(1_000)
+            .max_bytes(1_000)
             .to_html()
             .unwrap_err()
             .to_string()

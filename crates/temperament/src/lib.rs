@@ -23,22 +23,25 @@ mod source;
 mod syntax;
 mod value;
 
+pub use author::Loader;
 #[cfg(feature = "watch")]
 pub use author::Watcher;
-pub use author::{Loader, Rewrite, Tunable};
+#[cfg(feature = "unstable-tools")]
+pub use author::{Rewrite, Tunable};
 pub use crowd::{
-    ChoiceReport, ConditionReport, ConsiderationReport, Counters, Crowd, DriftCause, DriftReport, Explanation,
-    FeelingReport, MindReport, PlanOutcome, PlanReport, PlannedStep, Planner, Reading, RunningAction, Settings,
-    StepReport, TacticReport, Term, Verdict,
+    AgentSummary, ChoiceReport, ClaimVerdict, ConditionReport, ConsiderationReport, Counters, Crowd, DriftCause,
+    DriftReport, Explanation, FeelingReport, FormulaReport, Hearsay, KnownFact, LoadMismatch, LoadReport, MemoryReport,
+    MindReport, NamedValue, PlanOutcome, PlanReport, PlanStepReport, PlannedStep, Planner, Promise, Recording,
+    Relationship, RunningAction, Save, SaveError, SaveFault, SavedAgent, Settings, StanceCause, StanceShift,
+    Suggestion, TacticReport, TacticVerdict, WhyNot,
 };
-pub use crowd::{Finding, Hearsay, KnownFact, Promise, Recollection, Relationship, StanceCause, StanceShift, Summary};
-pub use crowd::{LoadReport, Misfit, Recording, Save, SaveError, SaveFault, SavedAgent};
-pub use crowd::{Suggestion, WhyNot};
 pub use decide::{Arguments, Command, Outcome, StopReason};
-pub use definitions::{Definitions, Error, KeyInfo, KeyRole, Outline};
-pub use grid::{Cell, GraphSearch, Grid, GridError, GridMove, MapError, RouteOutcome, RouteSearch, StepCost};
+pub use definitions::{Definitions, Error, KeyInfo, KeyRole, NodeOutline};
+pub use grid::{
+    BestCell, Cell, GraphSearch, Grid, GridError, GridMove, ParseMapError, RouteOutcome, RouteSearch, StepCost,
+};
 pub use mind::Stimulus;
-pub use scenario::{Divergence, Happening, Playback, Replay, What};
+pub use scenario::{Divergence, Happening, HappeningKind, Playback, Replay};
 pub use social::{FactSource, PromiseState};
 pub use source::{Diagnostic, Diagnostics, Limits, Location, Severity};
 pub use value::{

@@ -19,7 +19,7 @@ fn set_up(desk: &mut Desk, traits: &[f32], weight: f32) {
     for (index, &value) in traits.iter().enumerate() {
         desk.planner.set(desk.definitions.key(&format!("trait_{index}")).unwrap(), value).unwrap();
     }
-    desk.planner.place(desk.definitions.map("field").unwrap(), Cell::new(0, 0)).unwrap();
+    desk.planner.set_start(desk.definitions.map("field").unwrap(), Cell::new(0, 0)).unwrap();
     desk.planner.set_weight(weight);
 }
 

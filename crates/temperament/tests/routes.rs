@@ -192,7 +192,7 @@ fn prepared_routes_match_dijkstra_for_any_cost_and_after_changes() {
 /// Costs that differ by far less than the tables resolve are the worst case for a loosely ordered search.
 #[test]
 fn nearly_level_costs_on_a_large_map_stay_exact_with_few_repeats() {
-    let (mut dice, mut search, mut grid) = (Dice::new(8), RouteSearch::default(), Grid::open(150, 150).unwrap());
+    let (mut dice, mut search, mut grid) = (Dice::new(8), RouteSearch::default(), Grid::new(150, 150).unwrap());
     for wall in [50, 100] {
         (0..110).for_each(|y| grid.set_open(Cell::new(wall, y + (wall - 50) * 4 / 5), false).unwrap());
     }
@@ -280,6 +280,7 @@ fn a_flood_offers_each_cell_in_reach_once_and_picks_the_best() {
             assert_eq!(offered.insert(cell, cost), None);
             score(cell)
         });
+        let best = best.map(|best| (best.cell, best.score, best.cost));
         let cheapest = weights.oracle(&grid, from);
         for (cell, &cost) in &offered {
             assert_close(cost.into(), cheapest[cell]);

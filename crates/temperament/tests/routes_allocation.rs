@@ -5,7 +5,7 @@ use temperament::{Cell, GraphSearch, Grid, RouteOutcome, RouteSearch, StepCost};
 
 #[test]
 fn warm_searches_do_not_allocate() {
-    let mut plain = Grid::open(48, 48).unwrap();
+    let mut plain = Grid::new(48, 48).unwrap();
     (0..44).for_each(|y| plain.set_open(Cell::new(24, y), false).unwrap());
     let light = plain.add_layer("light");
     let values: Vec<_> = (0..48 * 48).map(|index| (index * 7 % 10) as f32 / 9.0).collect();

@@ -42,12 +42,12 @@ fn a_bad_map_is_refused_at_its_line_and_column() {
     let error = Grid::from_rows(&["...", ".."]).unwrap_err();
     assert_eq!((error.line(), error.column()), (2, 3));
     assert!(Grid::from_rows(&[""; 0]).is_err() && Grid::from_rows(&[""]).is_err());
-    assert!(Grid::open(0, 5).is_err() && Grid::open(5, 4097).is_err());
+    assert!(Grid::new(0, 5).is_err() && Grid::new(5, 4097).is_err());
 }
 
 #[test]
 fn a_bad_change_is_refused_and_changes_nothing() {
-    let mut grid = Grid::open(2, 1).unwrap();
+    let mut grid = Grid::new(2, 1).unwrap();
     let (light, inside, outside) = (grid.add_layer("light"), Cell::new(1, 0), Cell::new(2, 0));
     grid.set_layer(light, &[0.5, 1.0]).unwrap();
     assert_eq!(grid.set_open(outside, true), Err(GridError::Outside(outside)));
@@ -72,7 +72,7 @@ fn the_ends_of_a_route_must_be_open_and_corners_are_not_cut() {
 
 #[test]
 fn costs_of_any_size_are_exact_or_unusable() {
-    let (mut grid, mut search) = (Grid::open(9, 9).unwrap(), RouteSearch::default());
+    let (mut grid, mut search) = (Grid::new(9, 9).unwrap(), RouteSearch::default());
     let mut route = |grid: &Grid, cost| search.find(grid, &cost, Cell::new(0, 4), Cell::new(8, 4));
     for _ in 0..2 {
         for price in [0.0, 1e-44, 1e-30, 1e30] {
@@ -91,7 +91,7 @@ fn costs_of_any_size_are_exact_or_unusable() {
 
 #[test]
 fn open_ground_is_crossed_without_searching_it() {
-    let (grid, mut search) = (Grid::open(300, 300).unwrap(), RouteSearch::default());
+    let (grid, mut search) = (Grid::new(300, 300).unwrap(), RouteSearch::default());
     let outcome = search.find(&grid, &StepCost::uniform(), Cell::new(10, 10), Cell::new(290, 138));
     assert_eq!(outcome, RouteOutcome::Found { cost: 152.0 + 128.0 * SQRT_2 });
     assert_eq!(search.expanded(), 280);
@@ -99,7 +99,7 @@ fn open_ground_is_crossed_without_searching_it() {
 
 /// A long wall with a door that is shut, and light that rises to the east.
 fn yard() -> (Grid, Cell) {
-    let mut grid = Grid::open(64, 64).unwrap();
+    let mut grid = Grid::new(64, 64).unwrap();
     (0..60).for_each(|y| grid.set_open(Cell::new(32, y), false).unwrap());
     let light = grid.add_layer("light");
     grid.set_layer(light, &(0..64 * 64).map(|index| (index % 64) as f32 / 64.0).collect::<Vec<_>>()).unwrap();

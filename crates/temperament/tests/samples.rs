@@ -1,6 +1,6 @@
 //! The sample projects behave as their comments say.
 
-use temperament::{Cell, Command, Definitions, Happening, PlanOutcome, Planner, Playback, Value, What};
+use temperament::{Cell, Command, Definitions, Happening, HappeningKind, PlanOutcome, Planner, Playback, Value};
 
 fn load(name: &str) -> Definitions {
     Definitions::load(format!("{}/tests/samples/{name}.ron", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -12,7 +12,7 @@ fn play(definitions: &Definitions, scenario: &str, who: &str) -> Vec<Happening> 
     let mut happenings = Vec::new();
     while playback.tick(&mut happenings) {}
     for happening in &happenings {
-        assert!(!matches!(happening.what, What::Expectation { met: false, .. }), "{happening:?}");
+        assert!(!matches!(happening.kind, HappeningKind::Expectation { met: false, .. }), "{happening:?}");
     }
     let agent = playback.agents().find(|(name, _)| *name == who).unwrap().1;
     happenings.into_iter().filter(|happening| happening.agent == Some(agent)).collect()
@@ -32,7 +32,7 @@ fn two_thieves_with_one_brain_make_different_plans() {
         [("bold", "travel 13.1, blow_door 3, take_gold 1"), ("wary", "travel 18, pick_lock 5, take_gold 1")]
     {
         let mut planner = Planner::new(&definitions, Some(definitions.character(character).unwrap())).unwrap();
-        planner.place(definitions.map("bank").unwrap(), Cell::new(1, 4)).unwrap();
+        planner.set_start(definitions.map("bank").unwrap(), Cell::new(1, 4)).unwrap();
         planner.plan(definitions.goal("rich").unwrap()).unwrap();
         assert_eq!(steps(&definitions, &planner), expected);
     }
@@ -41,7 +41,10 @@ fn two_thieves_with_one_brain_make_different_plans() {
 #[test]
 fn the_alarm_scares_off_only_the_wary_thief() {
     let happenings = play(&load("heist"), "alarm", "wren");
-    assert_eq!(happenings.iter().filter(|happening| matches!(happening.what, What::Expectation { .. })).count(), 4);
+    assert_eq!(
+        happenings.iter().filter(|happening| matches!(happening.kind, HappeningKind::Expectation { .. })).count(),
+        4
+    );
 }
 
 #[test]
@@ -50,14 +53,14 @@ fn the_guard_gives_the_commands_in_its_comment() {
     let name = |action| definitions.action_name(action).unwrap();
     let lines: Vec<String> = play(&definitions, "insult", "meg")
         .iter()
-        .filter_map(|happening| match &happening.what {
-            What::Command(Command::Start { action, .. }) => {
+        .filter_map(|happening| match &happening.kind {
+            HappeningKind::Command(Command::Start { action, .. }) => {
                 Some(format!("{} start {}", happening.time.as_secs(), name(*action)))
             }
-            What::Command(Command::Stop { action, .. }) => {
+            HappeningKind::Command(Command::Stop { action, .. }) => {
                 Some(format!("{} stop {}", happening.time.as_secs(), name(*action)))
             }
-            What::Values(values) => Some(format!("{} and {}", values[0].1, values[1].1)),
+            HappeningKind::Values { values, .. } => Some(format!("{} and {}", values[0].1, values[1].1)),
             _ => None,
         })
         .collect();
@@ -73,8 +76,8 @@ fn the_innkeeper_tests_again_only_on_new_evidence() {
     let definitions = load("innkeeper");
     let tactics: Vec<&str> = play(&definitions, "stranger", "oda")
         .iter()
-        .filter_map(|happening| match happening.what {
-            What::Command(Command::Tactic { tactic, .. }) => definitions.tactic_name(tactic),
+        .filter_map(|happening| match happening.kind {
+            HappeningKind::Command(Command::Tactic { tactic, .. }) => definitions.tactic_name(tactic),
             _ => None,
         })
         .collect();

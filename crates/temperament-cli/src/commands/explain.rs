@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use temperament::{Explanation, Playback, Verdict};
+use temperament::{Explanation, Playback, TacticVerdict};
 
 use super::run::parse_seconds;
 use crate::console::Console;
@@ -71,8 +71,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
 /// The tactics that run for no target, each once.
 fn losers(explanation: &Explanation) -> Vec<&str> {
     let reports = || explanation.choices.iter().flat_map(|choice| &choice.tactics);
-    let runs =
-        |name: &str| reports().any(|one| one.name == name && matches!(one.verdict, Verdict::Running | Verdict::Forced));
+    let runs = |name: &str| {
+        reports().any(|one| one.name == name && matches!(one.verdict, TacticVerdict::Running | TacticVerdict::Forced))
+    };
     let mut names: Vec<&str> = reports().map(|report| report.name.as_str()).filter(|name| !runs(name)).collect();
     names.dedup();
     names

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use temperament::{CharacterId, Outline};
+use temperament::{CharacterId, NodeOutline};
 
 use crate::console::{Console, printable};
 use crate::failure::Failure;
@@ -39,7 +39,7 @@ enum Shape {
 }
 
 impl Shape {
-    fn of(node: &Outline) -> Self {
+    fn of(node: &NodeOutline) -> Self {
         match node.kind {
             "Check" | "When" => Self::Test,
             "Tactic" | "Otherwise" => Self::Tactic,
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     Ok(())
 }
 
-fn print_dot(node: &Outline, console: &mut Console) {
+fn print_dot(node: &NodeOutline, console: &mut Console) {
     let look = match Shape::of(node) {
         Shape::Action => "style=\"filled,rounded\", fillcolor=\"#d9f0d9\"",
         Shape::Test => "shape=hexagon, fillcolor=\"#fff2c6\"",
@@ -87,7 +87,7 @@ fn print_dot(node: &Outline, console: &mut Console) {
     }
 }
 
-fn print_mermaid(node: &Outline, console: &mut Console) {
+fn print_mermaid(node: &NodeOutline, console: &mut Console) {
     let (open, close) = match Shape::of(node) {
         Shape::Action => ("([", "])"),
         Shape::Test => ("{{", "}}"),

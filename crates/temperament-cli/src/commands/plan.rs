@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     match start {
         Some((map, from)) => {
             subject::check_on_map(definitions.grid(map)?, "--from", from)?;
-            planner.place(map, from)?;
+            planner.set_start(map, from)?;
         }
         None => console.note("without --map, travel is free"),
     }

@@ -133,7 +133,7 @@ fn begin(arguments: &Arguments, definitions: &Definitions, console: &mut Console
     if let Some(wanted) = wanted.filter(|&wanted| wanted != playback.name()) {
         return Err(Failure::in_file(path, format_args!("it is a save of `{}`, not of `{wanted}`", playback.name())));
     }
-    report.misfits().iter().for_each(|misfit| console.note(format_args!("{}: {misfit}", path.display())));
+    report.mismatches().iter().for_each(|mismatch| console.note(format_args!("{}: {mismatch}", path.display())));
     Ok(playback)
 }
 

@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
         let (loaded, report) = Save::read(path)
             .map_err(|error| Failure::Fault(error.to_string()))
             .and_then(|save| Crowd::load(definitions.clone(), &save).map_err(|error| Failure::in_file(path, error)))?;
-        report.misfits().iter().for_each(|misfit| console.note(misfit));
+        report.mismatches().iter().for_each(|mismatch| console.note(mismatch));
         crowd = loaded;
     }
     let mut talk = Talk { visit: Visit::new(crowd, &character)?, console, json: arguments.json };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use temperament::{Definitions, Happening, Playback, What};
+use temperament::{Definitions, Happening, HappeningKind, Playback};
 
 use crate::console::{BAD, Console, FAINT, GOOD, Line};
 use crate::failure::Failure;
@@ -27,9 +27,9 @@ impl Tally {
     /// Counts one tick's expectations, and reports the failed ones on standard error.
     pub fn add(&mut self, playback: &Playback, happenings: &[Happening], console: &mut Console) {
         for happening in happenings {
-            match &happening.what {
-                What::Expectation { met: true, .. } => self.met += 1,
-                What::Expectation { message, location, .. } => {
+            match &happening.kind {
+                HappeningKind::Expectation { met: true, .. } => self.met += 1,
+                HappeningKind::Expectation { message, location, .. } => {
                     self.failed += 1;
                     let agent = playback.agents().find(|(_, agent)| Some(*agent) == happening.agent);
                     let agent = agent.map_or(String::new(), |(name, _)| format!("{name} "));

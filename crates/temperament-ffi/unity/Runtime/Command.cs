@@ -123,9 +123,9 @@ namespace Temperament
         /// <summary>The watched emotion, or other number, that changed or crossed a threshold.</summary>
         public KeyId Key => new KeyId(Kind == CommandKind.Changed || Kind == CommandKind.Crossed ? plain.id : 0);
         /// <summary>That number now.</summary>
-        public float Level => plain.level;
+        public float Value => plain.value;
         /// <summary>That number at the last notice of a change.</summary>
-        public float PreviousLevel => plain.previous_level;
+        public float PreviousValue => plain.previous_value;
         /// <summary>The threshold that it crossed.</summary>
         public float Threshold => plain.threshold;
         /// <summary>Whether it is now at or above the threshold.</summary>
@@ -142,7 +142,7 @@ namespace Temperament
             {
                 foreach (Argument argument in Arguments)
                     if (argument.Name == parameter) return argument.Value;
-                return Value.Nothing;
+                return Temperament.Value.Nothing;
             }
         }
 

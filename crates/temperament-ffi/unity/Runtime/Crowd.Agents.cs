@@ -23,7 +23,7 @@ namespace Temperament
         public bool Contains(AgentId agent)
         {
             bool exists;
-            Check(Native.tm_agent_exists(handle, agent.Bits, out exists));
+            Check(Native.tm_crowd_contains(handle, agent.Bits, out exists));
             return exists;
         }
 

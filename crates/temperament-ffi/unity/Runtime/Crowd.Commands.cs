@@ -104,7 +104,7 @@ namespace Temperament
                 case CommandKind.Tactic: return TacticBegan;
                 case CommandKind.RouteRequest: return RouteRequested;
                 case CommandKind.State: return StateChanged;
-                case CommandKind.Changed: return EmotionChanged;
+                case CommandKind.Changed: return ValueChanged;
                 case CommandKind.Crossed: return ThresholdCrossed;
                 default: return null;
             }

@@ -20,7 +20,7 @@ namespace Temperament
     public sealed unsafe partial class Crowd
     {
         /// <summary>An emotion, or another watched number, has moved by the amount that was asked for.</summary>
-        public event Action<Command> EmotionChanged;
+        public event Action<Command> ValueChanged;
         /// <summary>A watched number has crossed a threshold.</summary>
         public event Action<Command> ThresholdCrossed;
         /// <summary>An agent is in a new state.</summary>
@@ -74,10 +74,10 @@ namespace Temperament
             return Command.StateKey(state);
         }
 
-        /// <summary>Asks for <see cref="EmotionChanged"/> whenever any emotion has moved by an amount.</summary>
+        /// <summary>Asks for <see cref="ValueChanged"/> whenever any emotion has moved by an amount.</summary>
         public void WatchEmotions(AgentId agent, float amount) => Check(Native.tm_agent_watch_emotions(handle, agent.Bits, amount));
 
-        /// <summary>Asks for <see cref="EmotionChanged"/> whenever one number has moved by an amount.</summary>
+        /// <summary>Asks for <see cref="ValueChanged"/> whenever one number has moved by an amount.</summary>
         public void WatchChange(AgentId agent, KeyId key, float amount) =>
             Check(Native.tm_agent_watch_change(handle, agent.Bits, key.Bits, amount));
 

@@ -5,14 +5,14 @@ using static Temperament.Interop;
 namespace Temperament
 {
     /// <summary>How a claim stands.</summary>
-    public enum FindingKind
+    public enum ClaimVerdictKind
     {
         /// <summary>Nothing that the agent knows bears on it, so decline to say it.</summary>
-        Unknown = Native.TM_FINDING_UNKNOWN,
+        Unknown = Native.TM_CLAIM_UNKNOWN,
         /// <summary>It is so.</summary>
-        Supported = Native.TM_FINDING_SUPPORTED,
+        Supported = Native.TM_CLAIM_SUPPORTED,
         /// <summary>It is not so.</summary>
-        Contradicted = Native.TM_FINDING_CONTRADICTED,
+        Contradicted = Native.TM_CLAIM_CONTRADICTED,
     }
 
     /// <summary>Where a fact comes from. Later releases may add sources.</summary>
@@ -21,51 +21,51 @@ namespace Temperament
         /// <summary>The claim is unknown.</summary>
         None = 0,
         /// <summary>The project's facts, the world's blackboard or an entity's field.</summary>
-        World = Native.TM_SOURCE_WORLD,
+        World = Native.TM_FACT_SOURCE_WORLD,
         /// <summary>What the agent has learned, or remembers of a person.</summary>
-        Memory = Native.TM_SOURCE_MEMORY,
+        Memory = Native.TM_FACT_SOURCE_MEMORY,
         /// <summary>The project's lore.</summary>
-        Lore = Native.TM_SOURCE_LORE,
+        Lore = Native.TM_FACT_SOURCE_LORE,
         /// <summary>The character's brief.</summary>
-        Brief = Native.TM_SOURCE_BRIEF,
+        Brief = Native.TM_FACT_SOURCE_BRIEF,
     }
 
     /// <summary>The answer to a claim.</summary>
-    public sealed class Finding
+    public sealed class ClaimVerdict
     {
         private readonly string text;
 
-        internal Finding(Native.TmFinding plain, Value[] truth, string text)
+        internal ClaimVerdict(Native.TmClaimVerdict plain, Value[] truth, string text)
         {
-            Kind = (FindingKind)plain.kind;
+            Kind = (ClaimVerdictKind)plain.kind;
             Source = (FactSource)plain.source;
             Truth = truth;
             this.text = text;
         }
 
         /// <summary>How the claim stands.</summary>
-        public FindingKind Kind { get; }
+        public ClaimVerdictKind Kind { get; }
         /// <summary>What supports or contradicts it.</summary>
         public FactSource Source { get; }
         /// <summary>The true values of a contradicted claim.</summary>
         public IReadOnlyList<Value> Truth { get; }
 
-        /// <summary>The finding in words.</summary>
+        /// <summary>The verdict in words.</summary>
         public override string ToString() => text;
     }
 
     public sealed unsafe partial class Crowd
     {
         /// <summary>Checks a claim against the world, the agent's memory, the lore and its brief.</summary>
-        public Finding CheckClaim(AgentId agent, string subject, string relation, Value value)
+        public ClaimVerdict CheckClaim(AgentId agent, string subject, string relation, Value value)
         {
-            Native.TmFinding* lent;
+            Native.TmClaimVerdict* lent;
             CheckKeeping(Native.tm_agent_check_claim(handle, agent.Bits, Utf8(subject), Utf8(relation), codec.Write(value), out lent));
             var truth = new Value[(int)lent->truth_count];
             for (int index = 0; index < truth.Length; index++) truth[index] = codec.Read(lent->truth[index]);
-            var finding = new Finding(*lent, truth, codec.Read(lent->text, Length(lent->text)));
+            var verdict = new ClaimVerdict(*lent, truth, codec.Read(lent->text, Length(lent->text)));
             GC.KeepAlive(handle);
-            return finding;
+            return verdict;
         }
 
         /// <summary>Sums up an agent for a text generator's prompt, as it speaks to a person and answers some words.</summary>

@@ -46,13 +46,13 @@ namespace Temperament
         internal const int TM_ERROR_INVALID = 10;
         internal const int TM_ERROR_SAVE = 11;
         internal const int TM_ERROR_PANIC = 12;
-        internal const int TM_FINDING_UNKNOWN = 0;
-        internal const int TM_FINDING_SUPPORTED = 1;
-        internal const int TM_FINDING_CONTRADICTED = 2;
-        internal const int TM_SOURCE_WORLD = 1;
-        internal const int TM_SOURCE_MEMORY = 2;
-        internal const int TM_SOURCE_LORE = 3;
-        internal const int TM_SOURCE_BRIEF = 4;
+        internal const int TM_CLAIM_UNKNOWN = 0;
+        internal const int TM_CLAIM_SUPPORTED = 1;
+        internal const int TM_CLAIM_CONTRADICTED = 2;
+        internal const int TM_FACT_SOURCE_WORLD = 1;
+        internal const int TM_FACT_SOURCE_MEMORY = 2;
+        internal const int TM_FACT_SOURCE_LORE = 3;
+        internal const int TM_FACT_SOURCE_BRIEF = 4;
         internal const int TM_VALUE_NOTHING = 0;
         internal const int TM_VALUE_NUMBER = 1;
         internal const int TM_VALUE_BOOL = 2;
@@ -168,7 +168,7 @@ namespace Temperament
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        internal struct TmFinding
+        internal struct TmClaimVerdict
         {
             internal uint kind;
             internal uint source;
@@ -193,7 +193,7 @@ namespace Temperament
         internal static extern int tm_agent_remove(CrowdHandle crowd, ulong agent);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int tm_agent_exists(CrowdHandle crowd, ulong agent, [MarshalAs(UnmanagedType.U1)] out bool out_exists);
+        internal static extern int tm_crowd_contains(CrowdHandle crowd, ulong agent, [MarshalAs(UnmanagedType.U1)] out bool out_contains);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_crowd_agents(CrowdHandle crowd, ulong* buffer, UIntPtr capacity, out UIntPtr out_size);
@@ -442,7 +442,7 @@ namespace Temperament
         internal static extern uint tm_api_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int tm_agent_check_claim(CrowdHandle crowd, ulong agent, byte[] subject, byte[] relation, TmValue* value, out TmFinding* out_finding);
+        internal static extern int tm_agent_check_claim(CrowdHandle crowd, ulong agent, byte[] subject, byte[] relation, TmValue* value, out TmClaimVerdict* out_verdict);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_summary(CrowdHandle crowd, ulong agent, ulong* person, byte[] heard, byte* buffer, UIntPtr capacity, out UIntPtr out_size);

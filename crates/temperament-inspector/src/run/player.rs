@@ -1,6 +1,6 @@
 //! A scenario or a recording, played tick by tick.
 
-use temperament::{AgentId, Command, Crowd, Diagnostics, EntityId, Happening, Playback, Replay, Value, What};
+use temperament::{AgentId, Command, Crowd, Diagnostics, EntityId, Happening, HappeningKind, Playback, Replay, Value};
 
 use super::track::MarkKind;
 use crate::Error;
@@ -54,27 +54,31 @@ pub(crate) fn character_name(crowd: &Crowd, agent: AgentId) -> &str {
 }
 
 /// What to show of a happening on the timeline. Tactics and lasting actions are spans, not marks.
-pub(crate) fn mark(crowd: &Crowd, what: &What) -> Option<(MarkKind, String)> {
+pub(crate) fn mark(crowd: &Crowd, kind: &HappeningKind) -> Option<(MarkKind, String)> {
     let definitions = crowd.definitions();
     let list = |values: &mut dyn Iterator<Item = (&str, &Value)>| {
         let text = |value: &Value| value.as_entity().map_or_else(|| value.to_string(), |id| entity_name(crowd, id));
         values.map(|(name, value)| format!("{name} {}", text(value))).collect::<Vec<_>>().join(", ")
     };
-    Some(match what {
-        What::Event { event, source, .. } => {
+    Some(match kind {
+        HappeningKind::Event { event, source, .. } => {
             let source = source.map_or(String::new(), |source| format!(" from {}", entity_name(crowd, source)));
             (MarkKind::Event, format!("{}{source}", definitions.event_name(*event)?))
         }
-        What::Command(Command::Instant { action, arguments, .. }) => {
+        HappeningKind::Command(Command::Instant { action, arguments, .. }) => {
             let text = format!("{} {}", definitions.action_name(*action)?, list(&mut arguments.iter()));
             (MarkKind::Instant, text.trim_end().to_owned())
         }
-        What::Finish { action, outcome: temperament::Outcome::Failure, .. } => {
+        HappeningKind::Finish { action, outcome: temperament::Outcome::Failure, .. } => {
             (MarkKind::Step, format!("{} failed", definitions.action_name(*action)?))
         }
-        What::Step { text, .. } => (MarkKind::Step, text.clone()),
-        What::Values(values) => (MarkKind::Step, list(&mut values.iter().map(|(name, value)| (&**name, value)))),
-        What::Expectation { met, message, .. } => (if *met { MarkKind::Met } else { MarkKind::Unmet }, message.clone()),
+        HappeningKind::Step { text, .. } => (MarkKind::Step, text.clone()),
+        HappeningKind::Values { values, .. } => {
+            (MarkKind::Step, list(&mut values.iter().map(|(name, value)| (&**name, value))))
+        }
+        HappeningKind::Expectation { met, message, .. } => {
+            (if *met { MarkKind::Met } else { MarkKind::Unmet }, message.clone())
+        }
         _ => return None,
     })
 }

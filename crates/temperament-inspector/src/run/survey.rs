@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use temperament::{AgentId, Command, Crowd, Happening, KeyId, KeyRole, Outline, What};
+use temperament::{AgentId, Command, Crowd, Happening, HappeningKind, KeyId, KeyRole, NodeOutline};
 
 use super::player::{character_name, entity_name, mark};
 use super::track::{History, Mark, Track, thin_marks};
@@ -64,7 +64,7 @@ pub(super) struct Survey {
     /// By the bits of a tactic's or an action's id, which come from its name.
     names: HashMap<u64, usize>,
     /// The latest brain of each character that has been met.
-    brains: Vec<(String, Option<Outline>)>,
+    brains: Vec<(String, Option<NodeOutline>)>,
 }
 
 impl Survey {
@@ -93,13 +93,13 @@ impl Survey {
         }
         self.follow(crowd, time);
         let mut stirred = vec![false; self.agents.len()];
-        for Happening { agent, what, .. } in happenings {
+        for Happening { agent, kind, .. } in happenings {
             let position = agent.and_then(|agent| self.positions.get(&agent)).copied();
-            if let (What::Command(Command::Tactic { tactic, .. }), Some(position)) = (what, position) {
+            if let (HappeningKind::Command(Command::Tactic { tactic, .. }), Some(position)) = (kind, position) {
                 let name = self.name(tactic.to_bits(), || crowd.definitions().tactic_name(*tactic));
                 self.overview.agents[position].tactics.flash(time, name);
             }
-            let Some((kind, text)) = mark(crowd, what) else { continue };
+            let Some((kind, text)) = mark(crowd, kind) else { continue };
             match position {
                 Some(position) => self.overview.agents[position].marks.push((time, kind, text)),
                 None => self.overview.marks.push((time, kind, text)),
@@ -184,7 +184,7 @@ impl Survey {
     }
 }
 
-fn outline(Outline { id, kind, label, location, children, .. }: &Outline) -> Value {
+fn outline(NodeOutline { id, kind, label, location, children, .. }: &NodeOutline) -> Value {
     let children: Vec<_> = children.iter().map(outline).collect();
     json!({"id": id, "kind": kind, "label": label, "place": location.to_string(), "children": children})
 }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compiler::Compiler;
+use super::overlay::Overlay;
 use super::presets::PRESETS;
 use super::sections::Sections;
-use super::tuning::Overlay;
 use crate::definitions::Definitions;
 use crate::source::{Diagnostics, Fault, Limits, Sources};
 use crate::syntax::{Disk, Files, Memory, read_project};

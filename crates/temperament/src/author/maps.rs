@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compiler::Compiler;
 use super::shapes::Fields;
 use crate::definitions::Map;
-use crate::grid::{Cell, Grid, MapError, layer_from_digits};
+use crate::grid::{Cell, Grid, ParseMapError, layer_from_digits};
 use crate::source::{Fault, Origin, Span};
 use crate::syntax::{Kind, Name, Node, is_name, resolve};
 
@@ -30,7 +30,7 @@ impl<'a> Compiler<'a> {
                 self.map(fields.get("places")).iter().map(|(name, node)| self.place(grid.as_ref(), name, node));
             let mut places: Vec<_> = places.collect();
             places.sort_by_key(|(place, _)| *place);
-            if let Some(grid) = grid.or_else(|| Grid::open(1, 1).ok()) {
+            if let Some(grid) = grid.or_else(|| Grid::new(1, 1).ok()) {
                 self.project.maps.push(entry.name, Map { grid: Arc::new(grid), places });
             }
         }
@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Points at the letter that a fault among these rows is about.
-    fn row_fault(&mut self, list: &Node, error: &MapError) {
+    fn row_fault(&mut self, list: &Node, error: &ParseMapError) {
         let row = match &list.kind {
             Kind::List(rows) => rows.get(error.line().saturating_sub(1)).map_or(list.span, |row| row.span),
             _ => list.span,

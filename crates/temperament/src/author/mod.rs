@@ -15,6 +15,7 @@ mod lint;
 mod loader;
 mod maps;
 mod names;
+mod overlay;
 mod presets;
 mod renamed;
 mod scenarios;
@@ -25,6 +26,7 @@ mod slots;
 mod social;
 mod tactics;
 mod tree;
+#[cfg(feature = "unstable-tools")]
 mod tuning;
 mod typing;
 #[cfg(feature = "watch")]
@@ -32,6 +34,7 @@ mod watcher;
 mod writes;
 
 pub use loader::Loader;
+#[cfg(feature = "unstable-tools")]
 pub use tuning::{Rewrite, Tunable};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

@@ -33,7 +33,7 @@ impl Crowd {
     }
 
     pub(super) fn spawn_index(&mut self, character: u32) -> AgentId {
-        let id = self.seats.insert(Seat::new(0, 0));
+        let id = AgentId(self.seats.insert(Seat::new(0, 0)));
         self.spawned += 1;
         self.seat_agent(id, character, self.spawned - 1);
         id
@@ -60,7 +60,7 @@ impl Crowd {
         if self.blocks[index].occupied == u64::MAX {
             vacancies.pop();
         }
-        self.seats[id] = seat;
+        self.seats[id.0] = seat;
         self.editor_at(seat).come_to_life();
         seat
     }
@@ -93,12 +93,12 @@ impl Crowd {
         }
         block.vacate(seat.lane());
         self.commons.let_go_of_cooldowns(agent);
-        self.seats.remove(agent);
+        self.seats.remove(agent.0);
     }
 
     /// Whether this agent is in the crowd.
     pub fn contains(&self, agent: AgentId) -> bool {
-        self.seats.contains_key(agent)
+        self.seats.contains_key(agent.0)
     }
 
     /// The number of agents.
@@ -114,7 +114,7 @@ impl Crowd {
     /// Every agent, in the order of spawning.
     pub fn agents(&self) -> Vec<AgentId> {
         let mut agents: Vec<_> =
-            self.seats.iter().map(|(id, seat)| (self.view_at(*seat).profile().order, id)).collect();
+            self.seats.iter().map(|(id, seat)| (self.view_at(*seat).profile().order, AgentId(id))).collect();
         agents.sort_unstable();
         agents.into_iter().map(|(_, id)| id).collect()
     }

@@ -29,7 +29,13 @@ impl Crowd {
     /// Makes a tactic win its `Choose`, whatever its score, its `when` and its guards, until it ends.
     ///
     /// A tactic with targets takes `target`, or without one its first candidate.
-    pub fn force_tactic(&mut self, agent: AgentId, tactic: TacticId, target: Option<EntityId>) -> Result<(), Error> {
+    pub fn force_tactic(
+        &mut self,
+        agent: AgentId,
+        tactic: TacticId,
+        target: impl Into<Option<EntityId>>,
+    ) -> Result<(), Error> {
+        let target = target.into();
         self.record(|| Call::Force(agent, tactic, target));
         let what = tactic.index_in(&self.definitions.project)?;
         let mut editor = self.editor(agent)?;

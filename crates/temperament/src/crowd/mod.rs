@@ -36,17 +36,19 @@ use slotmap::SlotMap;
 
 pub use actions::RunningAction;
 pub use explain::{
-    ChoiceReport, ConditionReport, ConsiderationReport, Explanation, PlanReport, Reading, StepReport, TacticReport,
-    Term, Verdict,
+    ChoiceReport, ConditionReport, ConsiderationReport, Explanation, FormulaReport, NamedValue, PlanReport,
+    PlanStepReport, TacticReport, TacticVerdict,
 };
 pub use explain::{Suggestion, WhyNot};
 pub use inner::{DriftCause, DriftReport, FeelingReport, MindReport};
 pub use planner::{PlanOutcome, PlannedStep, Planner};
 pub(crate) use record::Call;
 pub use record::Recording;
-pub use save::{LoadReport, Misfit, Save, SaveError, SaveFault, SavedAgent};
+pub use save::{LoadMismatch, LoadReport, Save, SaveError, SaveFault, SavedAgent};
 pub use settings::{Counters, Settings};
-pub use social::{Finding, Hearsay, KnownFact, Promise, Recollection, Relationship, StanceCause, StanceShift, Summary};
+pub use social::{
+    AgentSummary, ClaimVerdict, Hearsay, KnownFact, MemoryReport, Promise, Relationship, StanceCause, StanceShift,
+};
 
 use self::block::{Block, Seat};
 use self::commons::Commons;
@@ -57,7 +59,7 @@ use self::warnings::Warnings;
 use self::world::World;
 use crate::decide::Command;
 use crate::definitions::{Definitions, Error};
-use crate::value::{AgentId, Time, time};
+use crate::value::{AgentId, AgentKey, Time, time};
 
 /// The clock stops here, a little over 290 years in, so that differences of times always fit a signed number.
 const END_OF_TIME: Time = i64::MAX as Time;
@@ -95,7 +97,7 @@ pub struct Crowd {
     settings: Settings,
     world: World,
     commons: Commons,
-    seats: SlotMap<AgentId, Seat>,
+    seats: SlotMap<AgentKey, Seat>,
     blocks: Vec<Block>,
     /// For each character, its blocks that have room.
     vacancies: Vec<Vec<u32>>,
@@ -169,7 +171,7 @@ impl Crowd {
 
     #[inline]
     fn seat(&self, agent: AgentId) -> Result<Seat, Error> {
-        match self.seats.get(agent) {
+        match self.seats.get(agent.0) {
             Some(seat) => Ok(*seat),
             None => Err(Error::StaleAgent),
         }

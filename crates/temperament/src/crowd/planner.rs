@@ -88,7 +88,7 @@ impl Planner {
     }
 
     /// Says where plans start: on a map, or with `None` among straight lines. Until then, travel is free.
-    pub fn place(&mut self, map: impl Into<Option<MapId>>, position: impl Into<Position>) -> Result<(), Error> {
+    pub fn set_start(&mut self, map: impl Into<Option<MapId>>, position: impl Into<Position>) -> Result<(), Error> {
         self.crowd.set_position(self.agent, position)?;
         self.crowd.set_map(self.agent, map)
     }

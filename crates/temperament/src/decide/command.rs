@@ -95,9 +95,9 @@ pub enum Command {
         /// The emotion, or other key.
         key: KeyId,
         /// Its value at the last notice, or when the watch began.
-        from: f32,
+        previous: f32,
         /// Its value now.
-        to: f32,
+        value: f32,
     },
     /// A number has crossed a threshold given to [`watch_threshold`](crate::Crowd::watch_threshold).
     #[non_exhaustive]

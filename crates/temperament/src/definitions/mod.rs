@@ -22,7 +22,7 @@ pub(crate) use inner::{
     Witnesses,
 };
 pub(crate) use key::{Input, Key, KeyKind, Layout, Owner, Scope};
-pub use outline::{KeyInfo, KeyRole, Outline};
+pub use outline::{KeyInfo, KeyRole, NodeOutline};
 pub(crate) use project::{AgeRead, Emotion, Event, Map, Project};
 pub(crate) use scenario::{Actor, Cue, Operand, Prop, Response, Scenario, Step, Subject};
 pub(crate) use sheet::{Check, Sheet, SheetBuilder, Source, Work};
@@ -114,6 +114,7 @@ impl Definitions {
     }
 
     /// The name of every entry of `curves`.
+    #[cfg(feature = "unstable-tools")]
     pub fn curves(&self) -> impl Iterator<Item = &str> {
         self.project.curves.names()
     }

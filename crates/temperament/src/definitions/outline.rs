@@ -1,15 +1,12 @@
 //! Descriptions of definitions, for tools.
 
-use serde::Serialize;
-
 use super::{Definitions, Error, KeyKind, Lookup, Project, Scope};
 use crate::decide::{Brain, Kind, NodeIndex};
 use crate::source::Location;
 use crate::value::{CharacterId, KeyId, ValueType};
 
 /// What sort of thing a key is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum KeyRole {
     /// A trait.
@@ -51,7 +48,7 @@ pub struct KeyInfo {
 /// A node of a brain and all below it, with subtrees expanded.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Outline {
+pub struct NodeOutline {
     /// Its number in [`Explanation::running_nodes`](crate::Explanation::running_nodes).
     pub id: usize,
     /// Its name in the format, such as `Sequence`, or `Tactic` or `Otherwise` under a `Choose`.
@@ -61,7 +58,7 @@ pub struct Outline {
     /// Where it is written.
     pub location: Location,
     /// The nodes below it.
-    pub children: Vec<Outline>,
+    pub children: Vec<NodeOutline>,
 }
 
 impl Definitions {
@@ -85,16 +82,16 @@ impl Definitions {
     }
 
     /// A character's brain, or `None` if it has none.
-    pub fn outline(&self, character: CharacterId) -> Result<Option<Outline>, Error> {
+    pub fn outline(&self, character: CharacterId) -> Result<Option<NodeOutline>, Error> {
         let brain = &self.project.characters[character.index_in(&self.project)?].program.brain;
         Ok((!brain.nodes.is_empty()).then(|| self.project.outline(brain, 0)))
     }
 }
 
 impl Project {
-    fn outline(&self, brain: &Brain, node: NodeIndex) -> Outline {
+    fn outline(&self, brain: &Brain, node: NodeIndex) -> NodeOutline {
         let children = brain.children(node).filter(|&child| is_written(brain, child));
-        Outline {
+        NodeOutline {
             id: node,
             kind: brain.info[node].kind,
             label: self.label(brain, node),

@@ -4,11 +4,11 @@ use std::io::Cursor;
 
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
-use super::MapError;
+use super::ParseMapError;
 
 /// The brightness of each pixel from 0 to 1, as if the image lay on black.
-pub(crate) fn layer_from_png(bytes: &[u8], width: u16, height: u16) -> Result<Vec<f32>, MapError> {
-    let unreadable = |error: DecodingError| MapError::new(1, 1, format!("the PNG image cannot be read: {error}"));
+pub(crate) fn layer_from_png(bytes: &[u8], width: u16, height: u16) -> Result<Vec<f32>, ParseMapError> {
+    let unreadable = |error: DecodingError| ParseMapError::new(1, 1, format!("the PNG image cannot be read: {error}"));
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -16,13 +16,13 @@ pub(crate) fn layer_from_png(bytes: &[u8], width: u16, height: u16) -> Result<Ve
     let (across, down) = decoder.read_header_info().map_err(unreadable)?.size();
     if (across, down) != (width.into(), height.into()) {
         let message = format!("the image is {across} by {down} pixels, but the map is {width} by {height} cells");
-        return Err(MapError::new(1, 1, message));
+        return Err(ParseMapError::new(1, 1, message));
     }
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let mut pixels = vec![0; reader.output_buffer_size().ok_or(DecodingError::LimitsExceeded).map_err(unreadable)?];
     let frame = reader.next_frame(&mut pixels).map_err(unreadable)?;
     if (frame.width, frame.height) != (across, down) {
-        return Err(MapError::new(1, 1, "the image's first frame does not cover the map"));
+        return Err(ParseMapError::new(1, 1, "the image's first frame does not cover the map"));
     }
     let sample_bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
     let samples = frame.color_type.samples();

@@ -8,10 +8,13 @@ use super::cell::{Directions, OFFSETS};
 use super::layer::{Layer, mix};
 use super::prepare::Preparation;
 
-/// Why a change to a [`Grid`] was refused. The grid is as it was.
+/// Why a new [`Grid`], or a change to one, was refused. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
+    /// A map cannot have this width or height.
+    #[error("a map's side must be from 1 to 4096 cells, but this is {0}")]
+    Side(u16),
     /// The cell is not on the map.
     #[error("the cell {0} is outside the map")]
     Outside(Cell),

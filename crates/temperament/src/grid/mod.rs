@@ -27,7 +27,7 @@ pub use graph_search::GraphSearch;
 #[cfg(feature = "png")]
 pub(crate) use image::layer_from_png;
 pub use map::{Grid, GridError};
-pub use search::{RouteOutcome, RouteSearch};
-pub use text::MapError;
+pub use search::{BestCell, RouteOutcome, RouteSearch};
+pub use text::ParseMapError;
 pub(crate) use text::layer_from_digits;
 pub use visit::GridMove;

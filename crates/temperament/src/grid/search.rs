@@ -29,6 +29,18 @@ pub enum RouteOutcome {
     OutOfBudget,
 }
 
+/// The winner of [`RouteSearch::best_cell`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BestCell {
+    /// Where it is.
+    pub cell: Cell,
+    /// What it scored.
+    pub score: f32,
+    /// What the route to it costs.
+    pub cost: f32,
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Aim {
     Route { to: Cell },
@@ -107,16 +119,11 @@ impl RouteSearch {
         question.outcome
     }
 
-    /// The cell of a complete flood with the highest score, then that score and the cost of the route to it, which
-    /// is left in [`cells`](Self::cells).
+    /// The cell of a complete flood with the highest score. The route to it is left in [`cells`](Self::cells).
     ///
     /// `score` gets each cell with the cost of reaching it, and rules a cell out with `None` or NaN. Ties go to the
     /// cheaper cell, then to the first in reading order. Without a complete flood there is no best cell.
-    pub fn best_cell(
-        &mut self,
-        grid: &Grid,
-        mut score: impl FnMut(Cell, f32) -> Option<f32>,
-    ) -> Option<(Cell, f32, f32)> {
+    pub fn best_cell(&mut self, grid: &Grid, mut score: impl FnMut(Cell, f32) -> Option<f32>) -> Option<BestCell> {
         let Question { from, aim: Aim::Flood { max_cost }, outcome: RouteOutcome::Found { .. }, .. } = self.question?
         else {
             return None;
@@ -129,8 +136,9 @@ impl RouteSearch {
             .filter_map(|(cell, cost)| Some((cell, score(cell, cost).filter(|score| !score.is_nan())?, cost)))
             .reduce(|best, next| if rank(next) > rank(best) { next } else { best });
         self.cells.clear();
-        frontier.trace(from, best?.0, &mut self.cells);
-        best
+        let (cell, score, cost) = best?;
+        frontier.trace(from, cell, &mut self.cells);
+        Some(BestCell { cell, score, cost })
     }
 
     /// How many times a cell has been expanded since the search began. A cell may be expanded more than once.

@@ -17,7 +17,7 @@ fn random_cell(seed: u64) -> Cell {
 
 /// Some walls, and two layers of ninths.
 fn random_grid(seed: u64) -> Grid {
-    let mut grid = Grid::open(SIDE, SIDE).unwrap();
+    let mut grid = Grid::new(SIDE, SIDE).unwrap();
     (0..60).for_each(|wall| grid.set_open(random_cell(mix(seed, wall)), false).unwrap());
     for name in ["light", "mud"] {
         let layer = grid.add_layer(name);
@@ -108,7 +108,7 @@ fn affine_formulas_take_the_fast_path() {
 
 #[test]
 fn an_unusable_cost_is_flagged_and_ends_a_route() {
-    let mut grid = Grid::open(3, 2).unwrap();
+    let mut grid = Grid::new(3, 2).unwrap();
     let (lava, mut search) = (grid.add_layer("lava"), RouteSearch::default());
     let (cost, from, to) = (StepCost::linear(1.0, &[(lava, -2.0)]), Cell::new(0, 0), Cell::new(2, 0));
     assert_eq!(search.find(&grid, &cost, from, to), RouteOutcome::Found { cost: 2.0 });

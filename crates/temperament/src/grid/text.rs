@@ -1,22 +1,22 @@
 //! Making maps and layers from rows of letters and from Moving AI `.map` text.
 
-use super::Grid;
+use super::{Grid, GridError};
 
 const DEFAULT_MAX_SIDE: usize = 4096;
 
 /// However far the limit is raised, a search must be able to number its queue entries in 32 bits.
 const LARGEST_SIDE: usize = 16_384;
 
-/// A fault in a map or a layer. It displays as the message alone.
+/// A fault in the text of a map. It displays as the message alone.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-pub struct MapError {
+pub struct ParseMapError {
     message: String,
     line: usize,
     column: usize,
 }
 
-impl MapError {
+impl ParseMapError {
     pub(super) fn new(line: usize, column: usize, message: impl Into<String>) -> Self {
         Self { message: message.into(), line, column }
     }
@@ -34,23 +34,24 @@ impl MapError {
 
 impl Grid {
     /// A map with every cell open. Each side is from 1 to 4,096.
-    pub fn open(width: u16, height: u16) -> Result<Self, MapError> {
-        checked_side("width", width.into(), DEFAULT_MAX_SIDE, (1, 1))?;
-        checked_side("height", height.into(), DEFAULT_MAX_SIDE, (1, 1))?;
+    pub fn new(width: u16, height: u16) -> Result<Self, GridError> {
+        if let Some(side) = [width, height].into_iter().find(|&side| !(1..=DEFAULT_MAX_SIDE).contains(&side.into())) {
+            return Err(GridError::Side(side));
+        }
         Ok(Self::from_cells(width, height, vec![true; usize::from(width) * usize::from(height)]))
     }
 
     /// A map from rows of equal length, in which `.`, `G` and `S` are open and `@`, `O`, `T` and `W` block.
-    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, MapError> {
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, ParseMapError> {
         Self::from_rows_within(rows, DEFAULT_MAX_SIDE)
     }
 
     /// A map from the text of a Moving AI `.map` file.
-    pub fn from_moving_ai(text: &str) -> Result<Self, MapError> {
+    pub fn from_moving_ai(text: &str) -> Result<Self, ParseMapError> {
         Self::from_moving_ai_within(text, DEFAULT_MAX_SIDE)
     }
 
-    pub(crate) fn from_rows_within(rows: &[impl AsRef<str>], max_side: usize) -> Result<Self, MapError> {
+    pub(crate) fn from_rows_within(rows: &[impl AsRef<str>], max_side: usize) -> Result<Self, ParseMapError> {
         let height = checked_side("height", rows.len(), max_side, (rows.len().max(1), 1))?;
         let width = checked_side("width", rows[0].as_ref().chars().count(), max_side, (1, 1))?;
         let mut open = Vec::new();
@@ -60,7 +61,7 @@ impl Grid {
         Ok(Self::from_cells(width, height, open))
     }
 
-    pub(crate) fn from_moving_ai_within(text: &str, max_side: usize) -> Result<Self, MapError> {
+    pub(crate) fn from_moving_ai_within(text: &str, max_side: usize) -> Result<Self, ParseMapError> {
         let mut lines = text.strip_prefix('\u{feff}').unwrap_or(text).lines().map(str::trim_end).zip(1..);
         let (width, height, header_end) = read_header(&mut lines, max_side)?;
         // Grown row by row, so that memory follows the text and not what the header claims.
@@ -68,22 +69,26 @@ impl Grid {
         for row in 0..usize::from(height) {
             let Some((letters, line)) = lines.next() else {
                 let message = format!("the header gives a height of {height}, but the map ends after {row} rows");
-                return Err(MapError::new(header_end + row, 1, message));
+                return Err(ParseMapError::new(header_end + row, 1, message));
             };
             read_row(letters, line, width, &mut open, terrain)?;
         }
         if let Some((_, line)) = lines.find(|(letters, _)| !letters.is_empty()) {
-            return Err(MapError::new(line, 1, format!("the header gives a height of {height}, but more rows follow")));
+            return Err(ParseMapError::new(
+                line,
+                1,
+                format!("the header gives a height of {height}, but more rows follow"),
+            ));
         }
         Ok(Self::from_cells(width, height, open))
     }
 }
 
 /// A layer from rows of digits, in which each digit is a ninth.
-pub(crate) fn layer_from_digits(rows: &[impl AsRef<str>], width: u16, height: u16) -> Result<Vec<f32>, MapError> {
+pub(crate) fn layer_from_digits(rows: &[impl AsRef<str>], width: u16, height: u16) -> Result<Vec<f32>, ParseMapError> {
     if rows.len() != usize::from(height) {
         let message = format!("the layer has {} rows, but the map has {height}", rows.len());
-        return Err(MapError::new(rows.len().clamp(1, usize::from(height) + 1), 1, message));
+        return Err(ParseMapError::new(rows.len().clamp(1, usize::from(height) + 1), 1, message));
     }
     let ninths = |letter: char| match letter.to_digit(10) {
         Some(digit) => Ok(digit as f32 / 9.0),
@@ -100,14 +105,14 @@ pub(crate) fn layer_from_digits(rows: &[impl AsRef<str>], width: u16, height: u1
 fn read_header<'t>(
     lines: &mut impl Iterator<Item = (&'t str, usize)>,
     max_side: usize,
-) -> Result<(u16, u16, usize), MapError> {
+) -> Result<(u16, u16, usize), ParseMapError> {
     let (mut width, mut height, mut last_line) = (None, None, 1);
     for (text, line) in lines {
         last_line = line;
         let (key, value) = text.trim_start().split_once([' ', '\t']).unwrap_or((text.trim_start(), ""));
         let value = value.trim_start();
         let column = text[..text.len() - value.len()].chars().count() + 1;
-        let fault = |column, message: String| Err(MapError::new(line, column, message));
+        let fault = |column, message: String| Err(ParseMapError::new(line, column, message));
         match (key, value) {
             ("", _) | ("type", "octile") => {}
             ("type", _) => return fault(column, format!("the map's type must be `octile`, not {value:?}")),
@@ -130,16 +135,23 @@ fn read_header<'t>(
             _ => return fault(1, "expected `type octile`, `height N`, `width N` or `map` in the header".into()),
         }
     }
-    Err(MapError::new(last_line, 1, "the text ends before the line `map` that starts the rows"))
+    Err(ParseMapError::new(last_line, 1, "the text ends before the line `map` that starts the rows"))
 }
 
-fn checked_side(name: &str, side: usize, max_side: usize, (line, column): (usize, usize)) -> Result<u16, MapError> {
+fn checked_side(
+    name: &str,
+    side: usize,
+    max_side: usize,
+    (line, column): (usize, usize),
+) -> Result<u16, ParseMapError> {
     let limit = max_side.min(LARGEST_SIDE);
     match side {
-        0 => Err(MapError::new(line, column, format!("the map's {name} must be at least 1"))),
-        _ if side > limit => {
-            Err(MapError::new(line, column, format!("the map's {name} is over the limit of {limit} by {limit} cells")))
-        }
+        0 => Err(ParseMapError::new(line, column, format!("the map's {name} must be at least 1"))),
+        _ if side > limit => Err(ParseMapError::new(
+            line,
+            column,
+            format!("the map's {name} is over the limit of {limit} by {limit} cells"),
+        )),
         _ => Ok(side as u16),
     }
 }
@@ -158,14 +170,14 @@ fn read_row<T>(
     width: u16,
     cells: &mut Vec<T>,
     read: impl Fn(char) -> Result<T, String>,
-) -> Result<(), MapError> {
+) -> Result<(), ParseMapError> {
     let (width, length) = (usize::from(width), row.chars().count());
     for (letter, column) in row.chars().zip(1..=width) {
-        cells.push(read(letter).map_err(|message| MapError::new(line, column, message))?);
+        cells.push(read(letter).map_err(|message| ParseMapError::new(line, column, message))?);
     }
     if length != width {
         let message = format!("this row has {length} cells, but the map is {width} wide");
-        return Err(MapError::new(line, length.min(width) + 1, message));
+        return Err(ParseMapError::new(line, length.min(width) + 1, message));
     }
     Ok(())
 }

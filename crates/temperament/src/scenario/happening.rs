@@ -15,13 +15,13 @@ pub struct Happening {
     /// The agent that it is about, if any.
     pub agent: Option<AgentId>,
     /// What happened.
-    pub what: What,
+    pub kind: HappeningKind,
 }
 
 /// The kinds of happening.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum What {
+pub enum HappeningKind {
     /// The crowd gave a command.
     Command(Command),
     /// The stand-in game reported how an action ended.
@@ -47,7 +47,11 @@ pub enum What {
         text: String,
     },
     /// The script printed formulas.
-    Values(Vec<(String, Value)>),
+    #[non_exhaustive]
+    Values {
+        /// Each formula as written, and its result.
+        values: Vec<(String, Value)>,
+    },
     /// The script checked an `Expect`, a `Doing` or a `NotDoing`. A step that could not be run is one that is not met.
     #[non_exhaustive]
     Expectation {

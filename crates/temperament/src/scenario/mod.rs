@@ -1,5 +1,6 @@
 //! A scripted stand-in for a game, so that a designer can run and test characters without one.
 
+#[cfg(feature = "unstable-tools")]
 mod copies;
 mod happening;
 mod replay;
@@ -10,7 +11,7 @@ mod stage;
 
 use std::time::Duration;
 
-pub use happening::{Happening, What};
+pub use happening::{Happening, HappeningKind};
 pub use replay::{Divergence, Replay};
 
 use self::stage::Stage;
@@ -21,7 +22,7 @@ use crate::value::{AgentId, EntityId, FieldId, GroupId, MapId, Time};
 /// One run of a scenario, tick by tick.
 ///
 /// ```
-/// use temperament::{Definitions, Playback, What};
+/// use temperament::{Definitions, Playback, HappeningKind};
 ///
 /// let definitions = Definitions::from_text(r#"(
 ///     actions: {"sweep": ()},
@@ -31,7 +32,7 @@ use crate::value::{AgentId, EntityId, FieldId, GroupId, MapId, Time};
 /// let mut playback = Playback::new(&definitions, "morning")?;
 /// let mut happenings = Vec::new();
 /// while playback.tick(&mut happenings) {}
-/// assert!(happenings.iter().any(|happening| matches!(happening.what, What::Expectation { met: true, .. })));
+/// assert!(happenings.iter().any(|happening| matches!(happening.kind, HappeningKind::Expectation { met: true, .. })));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -86,12 +87,17 @@ impl Playback {
 
     /// Runs the next tick and adds what happened to `happenings`. False, with nothing done, once the scenario is over.
     pub fn tick(&mut self, happenings: &mut Vec<Happening>) -> bool {
-        self.tick_timed(happenings, || Duration::ZERO).is_some()
+        self.run_tick(happenings, || Duration::ZERO).is_some()
     }
 
     /// Like [`tick`](Self::tick), and gives the time by the caller's `clock` that the crowd took to advance and
     /// think, without the script and the stand-in game. `None` once the scenario is over.
+    #[cfg(feature = "unstable-tools")]
     pub fn tick_timed(&mut self, happenings: &mut Vec<Happening>, clock: impl Fn() -> Duration) -> Option<Duration> {
+        self.run_tick(happenings, clock)
+    }
+
+    fn run_tick(&mut self, happenings: &mut Vec<Happening>, clock: impl Fn() -> Duration) -> Option<Duration> {
         let now = self.next_time()?;
         let definitions = self.crowd.definitions().clone();
         let scenario = &definitions.project.scenarios[self.scenario];

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Happening, What};
+#[cfg(feature = "unstable-tools")]
+use super::{Happening, HappeningKind};
 use crate::author::Loader;
 use crate::crowd::{Call, Crowd, Recording, SaveError};
 use crate::decide::Command;
@@ -119,30 +120,6 @@ impl Replay {
         Ok(false)
     }
 
-    /// Like [`tick`](Self::tick), for tools: it adds the tick's events and reloads, and then its commands.
-    pub fn tell(&mut self, happenings: &mut Vec<Happening>) -> Result<bool, Divergence> {
-        let (first, mut commands) = (self.calls_made, Vec::new());
-        let result = self.tick(&mut commands);
-        let told = self.calls[first..self.calls_made].iter().flat_map(|call| match *call {
-            Call::Notify(agent, event, source, _) => vec![(Some(agent), What::Event { event, source })],
-            Call::Perceive(agent, ref stimuli) => {
-                stimuli.iter().map(|one| (Some(agent), What::Event { event: one.event, source: one.source })).collect()
-            }
-            Call::Reload(_) => vec![(None, What::Step { text: "the project was reloaded".to_owned() })],
-            _ => Vec::new(),
-        });
-        let given = commands.into_iter().map(|command| (Some(command.agent()), What::Command(command)));
-        happenings.extend(told.chain(given).map(|(agent, what)| Happening { time: self.crowd.now(), agent, what }));
-        result
-    }
-
-    /// A second replay that carries on from here. The two share the recording.
-    pub fn fork(&self) -> Self {
-        let copy = Crowd::load(self.crowd.definitions().clone(), &self.crowd.save());
-        let (crowd, _) = copy.expect("a crowd's own save is sound");
-        Self { crowd, calls: self.calls.clone(), reloads: self.reloads.clone(), ..*self }
-    }
-
     /// How many thinks are still to come.
     pub fn ticks_left(&self) -> usize {
         self.calls[self.calls_made..].iter().filter(|call| matches!(call, Call::Think(_))).count()
@@ -151,5 +128,33 @@ impl Replay {
     /// The crowd as the replay has brought it so far.
     pub fn crowd(&self) -> &Crowd {
         &self.crowd
+    }
+}
+
+#[cfg(feature = "unstable-tools")]
+impl Replay {
+    /// Like [`tick`](Self::tick), for tools: it adds the tick's events and reloads, and then its commands.
+    pub fn tell(&mut self, happenings: &mut Vec<Happening>) -> Result<bool, Divergence> {
+        let (first, mut commands) = (self.calls_made, Vec::new());
+        let result = self.tick(&mut commands);
+        let told = self.calls[first..self.calls_made].iter().flat_map(|call| match *call {
+            Call::Notify(agent, event, source, _) => vec![(Some(agent), HappeningKind::Event { event, source })],
+            Call::Perceive(agent, ref stimuli) => stimuli
+                .iter()
+                .map(|one| (Some(agent), HappeningKind::Event { event: one.event, source: one.source }))
+                .collect(),
+            Call::Reload(_) => vec![(None, HappeningKind::Step { text: "the project was reloaded".to_owned() })],
+            _ => Vec::new(),
+        });
+        let given = commands.into_iter().map(|command| (Some(command.agent()), HappeningKind::Command(command)));
+        happenings.extend(told.chain(given).map(|(agent, kind)| Happening { time: self.crowd.now(), agent, kind }));
+        result
+    }
+
+    /// A second replay that carries on from here. The two share the recording.
+    pub fn fork(&self) -> Self {
+        let copy = Crowd::load(self.crowd.definitions().clone(), &self.crowd.save());
+        let (crowd, _) = copy.expect("a crowd's own save is sound");
+        Self { crowd, calls: self.calls.clone(), reloads: self.reloads.clone(), ..*self }
     }
 }

@@ -1,6 +1,6 @@
 //! Running the steps of a script.
 
-use super::{Happening, Playback, What};
+use super::{Happening, HappeningKind, Playback};
 use crate::definitions::{Cue, Error, Operand, Project, Step, Subject};
 use crate::formula::{Expr, ValueExpr};
 use crate::mind::Stimulus;
@@ -27,7 +27,7 @@ impl Playback {
         }
         for agent in agents {
             let what = self.run_step(project, position, cue, agent.unwrap_or_default()).unwrap_or_else(|error| {
-                What::Expectation {
+                HappeningKind::Expectation {
                     met: false,
                     message: format!("this step could not be run: {error}"),
                     location: project.sources.locate(cue.span),
@@ -37,9 +37,15 @@ impl Playback {
         }
     }
 
-    fn run_step(&mut self, project: &Project, position: usize, cue: &Cue, agent: AgentId) -> Result<What, Error> {
+    fn run_step(
+        &mut self,
+        project: &Project,
+        position: usize,
+        cue: &Cue,
+        agent: AgentId,
+    ) -> Result<HappeningKind, Error> {
         let expectation =
-            |(met, message)| What::Expectation { met, message, location: project.sources.locate(cue.span) };
+            |(met, message)| HappeningKind::Expectation { met, message, location: project.sources.locate(cue.span) };
         match &cue.step {
             Step::Event { event, source, arguments, .. } => {
                 let arguments = arguments
@@ -48,13 +54,13 @@ impl Playback {
                     .collect::<Result<Vec<_>, _>>()?;
                 let event = EventId(project.events.id(*event));
                 self.crowd.notify_from(agent, event, *source, &arguments)?;
-                return Ok(What::Event { event, source: *source });
+                return Ok(HappeningKind::Event { event, source: *source });
             }
             Step::Print { formulas, .. } => {
                 let print = |formula: &ValueExpr| {
                     Ok((project.text_of(&formula.parts[0]), self.crowd.evaluate(agent, formula)?))
                 };
-                return Ok(What::Values(formulas.iter().map(print).collect::<Result<_, Error>>()?));
+                return Ok(HappeningKind::Values { values: formulas.iter().map(print).collect::<Result<_, Error>>()? });
             }
             Step::Expect { test, .. } => return self.expect(project, agent, test).map(expectation),
             Step::Doing { name, target, expected, .. } => {
@@ -86,7 +92,9 @@ impl Playback {
                 _ = self.stage.responses.insert(ActionId(project.actions.id(*action)), position)
             }
         }
-        Ok(What::Step { text: project.sources.slice(cue.span).split_whitespace().collect::<Vec<_>>().join(" ") })
+        Ok(HappeningKind::Step {
+            text: project.sources.slice(cue.span).split_whitespace().collect::<Vec<_>>().join(" "),
+        })
     }
 
     fn perceive(&mut self, project: &Project, agent: AgentId, steps: &[(Step, Option<EntityId>)]) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! The steps that check claims and the causes of a stance.
 
 use super::Playback;
-use crate::crowd::Finding;
+use crate::crowd::ClaimVerdict;
 use crate::definitions::{Error, Project};
 use crate::social::{Fact, Ruling, SocialCheck, same_value};
 use crate::value::AgentId;
@@ -16,9 +16,9 @@ impl Playback {
     ) -> Result<(bool, String), Error> {
         let (met, wish, found) = match check {
             SocialCheck::Claim(Fact { subject, relation, value }, expected) => {
-                let finding = self.crowd.check_claim(agent, subject, relation, value.clone())?;
+                let verdict = self.crowd.check_claim(agent, subject, relation, value.clone())?;
                 let wish = format!("expected the claim ({subject}, {relation}, {value}) to be {}", describe(expected));
-                (agrees(expected, &finding), wish, format!("it is {finding}"))
+                (agrees(expected, &verdict), wish, format!("it is {verdict}"))
             }
             SocialCheck::Because(person, event) => {
                 let (relationship, event) = (self.crowd.relationship(agent, *person)?, &**project.events.name(*event));
@@ -32,13 +32,15 @@ impl Playback {
     }
 }
 
-fn agrees(expected: &Ruling, finding: &Finding) -> bool {
-    match (expected, finding) {
-        (Ruling::Supported(wanted), Finding::Supported { source }) => wanted.is_none_or(|wanted| wanted == *source),
-        (Ruling::Contradicted(wanted), Finding::Contradicted { truth, .. }) => {
+fn agrees(expected: &Ruling, verdict: &ClaimVerdict) -> bool {
+    match (expected, verdict) {
+        (Ruling::Supported(wanted), ClaimVerdict::Supported { source }) => {
+            wanted.is_none_or(|wanted| wanted == *source)
+        }
+        (Ruling::Contradicted(wanted), ClaimVerdict::Contradicted { truth, .. }) => {
             wanted.as_ref().is_none_or(|wanted| truth.iter().any(|value| same_value(value, wanted)))
         }
-        (Ruling::Unknown, Finding::Unknown { .. }) => true,
+        (Ruling::Unknown, ClaimVerdict::Unknown { .. }) => true,
         _ => false,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Happening, Playback, What};
+use super::{Happening, HappeningKind, Playback};
 use crate::decide::{Command, Outcome};
 use crate::definitions::{Response, Scenario, Step};
 use crate::value::time::{self, NEVER, SECOND};
@@ -49,8 +49,8 @@ impl Performance {
 }
 
 impl Playback {
-    pub(super) fn note(&self, agent: Option<AgentId>, what: What, happenings: &mut Vec<Happening>) {
-        happenings.push(Happening { time: self.crowd.now(), agent, what });
+    pub(super) fn note(&self, agent: Option<AgentId>, kind: HappeningKind, happenings: &mut Vec<Happening>) {
+        happenings.push(Happening { time: self.crowd.now(), agent, kind });
     }
 
     fn response<'s>(&self, scenario: &'s Scenario, action: ActionId, cue: Option<usize>) -> Option<&'s Response> {
@@ -78,7 +78,7 @@ impl Playback {
             if value.is_none_or(|value| self.crowd.finish_with(ticket, outcome, value).is_err()) {
                 self.crowd.finish(ticket, outcome);
             }
-            self.note(Some(ticket.agent()), What::Finish { action, outcome }, happenings);
+            self.note(Some(ticket.agent()), HappeningKind::Finish { action, outcome }, happenings);
         }
         self.stage.performances = performances;
     }
@@ -113,7 +113,7 @@ impl Playback {
                 Command::Stop { ticket, .. } => _ = stopped.insert(*ticket),
                 _ => {}
             }
-            self.note(Some(command.agent()), What::Command(command), happenings);
+            self.note(Some(command.agent()), HappeningKind::Command(command), happenings);
         }
         if !stopped.is_empty() {
             self.stage.performances.retain(|performance| !stopped.contains(&performance.ticket));

@@ -114,19 +114,32 @@ impl GroupId {
 pub struct EntityId(pub u64);
 
 slotmap::new_key_type! {
-    /// One agent in one crowd. Once the agent is removed, its id gives an error and is not used again.
-    pub struct AgentId;
+    /// Wrapped, so that `slotmap` is no part of the public API.
+    pub(crate) struct AgentKey;
+}
+
+/// One agent in one crowd. Once the agent is removed, its id gives an error and is not used again.
+///
+/// The default is no agent.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct AgentId(pub(crate) AgentKey);
+
+impl std::fmt::Debug for AgentId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("AgentId").field(&slotmap::Key::data(&self.0)).finish()
+    }
 }
 
 impl AgentId {
     /// The id as a number, for bindings to other languages. Never 0.
     pub fn to_bits(self) -> u64 {
-        slotmap::Key::data(&self).as_ffi()
+        slotmap::Key::data(&self.0).as_ffi()
     }
 
     /// The id that [`to_bits`](Self::to_bits) gave this number for.
     pub fn from_bits(bits: u64) -> Self {
-        slotmap::KeyData::from_ffi(bits).into()
+        Self(slotmap::KeyData::from_ffi(bits).into())
     }
 }
 

@@ -48,7 +48,7 @@ impl Position {
 pub(crate) type Parts = [f32; 4];
 
 /// The type of a key, a parameter or a formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ValueType {
     /// An `f32`.

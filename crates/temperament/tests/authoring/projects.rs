@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use temperament::{Definitions, Playback, What};
+use temperament::{Definitions, HappeningKind, Playback};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
@@ -16,9 +16,9 @@ fn expectations_met(definitions: &Definitions) -> usize {
         assert!(warnings.is_empty(), "{warnings:?}");
     }
     for happening in &happenings {
-        assert!(!matches!(happening.what, What::Expectation { met: false, .. }), "{happening:?}");
+        assert!(!matches!(happening.kind, HappeningKind::Expectation { met: false, .. }), "{happening:?}");
     }
-    happenings.iter().filter(|happening| matches!(happening.what, What::Expectation { .. })).count()
+    happenings.iter().filter(|happening| matches!(happening.kind, HappeningKind::Expectation { .. })).count()
 }
 
 #[test]

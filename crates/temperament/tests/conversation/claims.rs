@@ -1,6 +1,6 @@
 //! Checking claims, and the summary for a text generator.
 
-use temperament::{FactSource, FieldId, Finding};
+use temperament::{ClaimVerdict, FactSource, FieldId};
 
 use super::*;
 
@@ -46,8 +46,8 @@ fn hearsay_never_becomes_a_source() {
         scene.tell("told", teller, &statement(["king", "bastard", "Ann"]));
         scene.tell("told", teller, &statement(["ale", "price", "0"]));
     }
-    let finding = scene.crowd.check_claim(scene.agent, "King", "bastard", "Ann").unwrap();
-    let Finding::Unknown { hearsay, .. } = finding else { panic!("{finding}") };
+    let verdict = scene.crowd.check_claim(scene.agent, "King", "bastard", "Ann").unwrap();
+    let ClaimVerdict::Unknown { hearsay, .. } = verdict else { panic!("{verdict}") };
     assert_eq!(hearsay.iter().map(|rumour| rumour.teller).collect::<Vec<_>>(), [Some(BOB), Some(ANN)]);
     assert_eq!(check(&scene, "ale", "price", 0.0), "contradicted by the world, which says 3");
     assert!(scene.crowd.known_facts(scene.agent).unwrap().iter().all(|fact| fact.subject != "king"));

@@ -10,7 +10,8 @@ mod tactics;
 use std::time::Duration;
 
 use temperament::{
-    AgentId, Command, Crowd, Definitions, EntityId, EventId, KeyId, Outcome, Playback, Relationship, Value, What,
+    AgentId, Command, Crowd, Definitions, EntityId, EventId, HappeningKind, KeyId, Outcome, Playback, Relationship,
+    Value,
 };
 
 const ANN: EntityId = EntityId(1001);
@@ -100,8 +101,8 @@ fn expectations(definitions: &Definitions, scenario: &str) -> Vec<(bool, String)
     let (mut playback, mut happenings) = (Playback::new(definitions, scenario).unwrap(), Vec::new());
     while playback.tick(&mut happenings) {}
     let expectation =
-        |what| if let What::Expectation { met, message, .. } = what { Some((met, message)) } else { None };
-    happenings.into_iter().filter_map(|happening| expectation(happening.what)).collect()
+        |kind| if let HappeningKind::Expectation { met, message, .. } = kind { Some((met, message)) } else { None };
+    happenings.into_iter().filter_map(|happening| expectation(happening.kind)).collect()
 }
 
 #[test]

@@ -75,9 +75,9 @@ fn a_patch_keeps_the_stance_by_name_or_else_by_warmth() {
         let mut scene = Scene::new(patched(r#""foe", "cool", "calm""#, "jeer", ""), "host");
         scene.tell("jeer", BOB, &[]);
         let report = scene.crowd.reload(definitions);
-        let misfits: Vec<_> =
-            report.misfits().iter().map(|misfit| format!("{} {}", misfit.kind, misfit.name)).collect();
-        (scene.toward(BOB).stance, scene.toward(BOB).memories.len(), misfits.join(", "))
+        let mismatches: Vec<_> =
+            report.mismatches().iter().map(|mismatch| format!("{} {}", mismatch.kind, mismatch.name)).collect();
+        (scene.toward(BOB).stance, scene.toward(BOB).memories.len(), mismatches.join(", "))
     };
     assert_eq!(reloaded(patched(r#""worse", "foe", "calm""#, "jeer", "")), ("foe".into(), 1, String::new()));
     let renamed = patched(r#""worse", "enemy", "calm""#, "mock", r#""foe": "enemy", "jeer": "mock""#);

@@ -40,7 +40,7 @@ fn any_agent_can_be_explained_at_any_tick_with_its_running_tactics() {
             crowd.tick(STEP);
             let choices = crowd.explain(agents[0]).unwrap().choices;
             let reports = choices.iter().flat_map(|choice| &choice.tactics);
-            let explained = reports.filter(|tactic| tactic.verdict == temperament::Verdict::Running);
+            let explained = reports.filter(|tactic| tactic.verdict == temperament::TacticVerdict::Running);
             let running = crowd.running_tactics(agents[0]).unwrap();
             assert_eq!(
                 explained.map(|tactic| (tactic.name.as_str(), tactic.target)).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! `Choose`: scores, ranks, commitment, targets and guards.
 
-use temperament::{Command, EntityId, Error, TacticId, Verdict};
+use temperament::{Command, EntityId, Error, TacticId, TacticVerdict};
 
 use crate::game::{Game, project};
 
@@ -13,7 +13,7 @@ fn contest(x: &str, y: &str, choose: &str) -> Game {
     Game::with(&two_tactics(x, y), &format!(r#"Choose(tactics: ["x", "y"], {choose})"#))
 }
 
-fn verdicts(game: &Game) -> Vec<Verdict> {
+fn verdicts(game: &Game) -> Vec<TacticVerdict> {
     game.crowd.explain(game.agent).unwrap().choices[0].tactics.iter().map(|tactic| tactic.verdict).collect()
 }
 
@@ -73,7 +73,7 @@ fn each_target_is_scored_and_a_removed_one_is_given_up() {
     game.crowd.remove_entity(EntityId(3)).unwrap();
     game.says("[x@2], preempted a, start a@2").field(1, "threat", 0.7).says("");
     game.field(1, "threat", 0.8).says("[x@1], preempted a, start a@1").foes(&[]).says("preempted a");
-    assert_eq!(verdicts(&game), [Verdict::NoTarget, Verdict::When]);
+    assert_eq!(verdicts(&game), [TacticVerdict::NoTarget, TacticVerdict::When]);
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn a_cooldown_starts_however_the_tactic_ends() {
     for end in ends {
         let mut game = contest("cooldown: 1", r#"weight: "0.1 + n""#, "");
         end(game.says("[x], start a"));
-        assert_eq!(verdicts(&game), [Verdict::Cooldown, Verdict::Running]);
+        assert_eq!(verdicts(&game), [TacticVerdict::Cooldown, TacticVerdict::Running]);
         game.is_quiet_for(9).after(0.1).says("[x], preempted b, start a");
     }
 }
@@ -239,7 +239,7 @@ fn progress_blocks_a_third_round_of_any_cycle_until_something_changes() {
         for clues in [1.0, 2.0] {
             game.set("m", clues);
             (0..2 * length).for_each(|think| _ = game.says(&format!("[t{}]", think % length)));
-            assert_eq!(verdicts(game.is_quiet_for(5))[0], Verdict::Cycle);
+            assert_eq!(verdicts(game.is_quiet_for(5))[0], TacticVerdict::Cycle);
         }
     }
 }
@@ -255,7 +255,7 @@ fn a_character_s_rules_forbid_and_order_tactics() {
     };
     ruled(r#"never: ["x"]"#).finish("b").says("").says("[y@1], start b@1");
     let mut game = ruled(r#"before: {"y": "x"}"#);
-    assert_eq!(verdicts(&game), [Verdict::Before, Verdict::Running]);
+    assert_eq!(verdicts(&game), [TacticVerdict::Before, TacticVerdict::Running]);
     game.finish("b").says("").says("[x@1], start a@1").foes(&[(2, 0.0)]).says("[y@2], preempted a, start b@2");
 }
 
@@ -263,7 +263,7 @@ fn a_character_s_rules_forbid_and_order_tactics() {
 fn a_forced_tactic_runs_whatever_its_score_until_it_ends_or_is_released() {
     let mut game = contest("rank: 1", r#"when: "p", weight: 0"#, "");
     force(game.says("[x], start a"), "y", None);
-    assert_eq!(verdicts(game.says("[y], preempted a, start b")), [Verdict::Outscored, Verdict::Forced]);
+    assert_eq!(verdicts(game.says("[y], preempted a, start b")), [TacticVerdict::Outscored, TacticVerdict::Forced]);
     force(game.is_quiet_for(5).finish("b").says("").says("[x], start a"), "y", None);
     game.says("[y], preempted a, start b");
     game.crowd.release_tactic(game.agent).unwrap();

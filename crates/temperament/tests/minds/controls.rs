@@ -41,7 +41,7 @@ fn notices_carry_their_values_and_are_not_repeated() {
     let told: Vec<String> = (0..100)
         .flat_map(|_| crowd.pass(0.1))
         .map(|command| match command {
-            Command::Changed { key: FEAR, from, to, .. } => format!("{from:.2} to {to:.2}"),
+            Command::Changed { key: FEAR, previous, value, .. } => format!("{previous:.2} to {value:.2}"),
             Command::Crossed { key: FEAR, value, rising, .. } => format!("{rising} at {value:.2}"),
             other => panic!("{other:?}"),
         })

@@ -1,19 +1,19 @@
 //! Every scenario of `trees/skirmish` meets its expectations, and so does a script of the mind's own steps.
 
-use temperament::{Command, Definitions, Playback, What};
+use temperament::{Command, Definitions, HappeningKind, Playback};
 
 use crate::support::load;
 
-fn play(definitions: &Definitions, scenario: &str) -> Vec<What> {
+fn play(definitions: &Definitions, scenario: &str) -> Vec<HappeningKind> {
     let (mut playback, mut happenings) = (Playback::new(definitions, scenario).unwrap(), Vec::new());
     while playback.tick(&mut happenings) {}
-    let unmet = happenings.iter().filter_map(|happening| match &happening.what {
-        What::Expectation { met: false, message, location, .. } => Some(format!("{location}: {message}")),
+    let unmet = happenings.iter().filter_map(|happening| match &happening.kind {
+        HappeningKind::Expectation { met: false, message, location, .. } => Some(format!("{location}: {message}")),
         _ => None,
     });
     assert_eq!(unmet.collect::<Vec<_>>(), [""; 0], "in {scenario}");
-    assert!(happenings.iter().any(|happening| matches!(happening.what, What::Expectation { .. })));
-    happenings.into_iter().map(|happening| happening.what).collect()
+    assert!(happenings.iter().any(|happening| matches!(happening.kind, HappeningKind::Expectation { .. })));
+    happenings.into_iter().map(|happening| happening.kind).collect()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_script_can_make_every_call_on_a_mind() {
         ])},
     )"#,
     );
-    let commands: Vec<What> =
-        play(&definitions, "all").into_iter().filter(|what| matches!(what, What::Command(_))).collect();
-    assert!(matches!(commands[..], [What::Command(Command::Crossed { rising: true, .. })]), "{commands:?}");
+    let commands: Vec<HappeningKind> =
+        play(&definitions, "all").into_iter().filter(|kind| matches!(kind, HappeningKind::Command(_))).collect();
+    assert!(matches!(commands[..], [HappeningKind::Command(Command::Crossed { rising: true, .. })]), "{commands:?}");
 }

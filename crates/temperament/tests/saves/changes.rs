@@ -101,8 +101,9 @@ fn what_no_longer_fits_is_listed() {
         .replace("\"fear\"", "\"dread\"")
         .replace("welcome", "hello");
     let report = crowd.reload(load(&patched));
-    let misfits: Vec<_> = report.misfits().iter().map(|misfit| (misfit.kind, misfit.name.as_str())).collect();
-    assert_eq!(misfits, [("emotion", "fear"), ("guard", "limit welcome"), ("key", "gold"), ("key", "motto")]);
+    let mismatches: Vec<_> =
+        report.mismatches().iter().map(|mismatch| (mismatch.kind, mismatch.name.as_str())).collect();
+    assert_eq!(mismatches, [("emotion", "fear"), ("guard", "limit welcome"), ("key", "gold"), ("key", "motto")]);
     assert_eq!(read(&crowd, keeper, "motto"), "true");
 }
 
@@ -145,7 +146,7 @@ fn a_rename_to_nothing_is_a_load_error() {
 fn an_agent_whose_character_is_gone_keeps_its_id_and_its_keys() {
     let (mut crowd, keeper) = selling();
     let report = crowd.reload(load(&SHOP.replace("\"keeper\"", "\"merchant\"")));
-    assert_eq!(report.misfits()[0].name, "keeper");
+    assert_eq!(report.mismatches()[0].name, "keeper");
     assert_eq!(tick(&mut crowd, 1.0), ["stop sell removed"]);
     assert_eq!(read(&crowd, keeper, "gold"), "7");
 }

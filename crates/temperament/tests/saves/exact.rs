@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use temperament::{Cell, Command, Crowd, Definitions, Outcome, Playback, Recording, Replay, Save, What};
+use temperament::{Cell, Command, Crowd, Definitions, HappeningKind, Outcome, Playback, Recording, Replay, Save};
 
 use crate::{load, projects, through_bytes, tick};
 
@@ -96,9 +96,9 @@ fn every_scenario_replays_to_the_same_commands_and_state() {
 
         let (mut replay, mut commands) = (Replay::new(Recording::from_bytes(&bytes).unwrap()).unwrap(), Vec::new());
         while replay.tick(&mut commands).unwrap() {}
-        let given = happenings
-            .into_iter()
-            .filter_map(|happening| if let What::Command(command) = happening.what { Some(command) } else { None });
+        let given = happenings.into_iter().filter_map(|happening| {
+            if let HappeningKind::Command(command) = happening.kind { Some(command) } else { None }
+        });
         assert_eq!(commands, given.collect::<Vec<_>>(), "{title}");
         assert_eq!(replay.crowd().save().to_ron(), playback.crowd().save().to_ron(), "{title}");
     });

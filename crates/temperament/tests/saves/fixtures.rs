@@ -1,6 +1,6 @@
 //! Files written in each released format still open. Never change one of these files: add the new format's beside it.
 
-use temperament::{Crowd, Definitions, KeyId, Playback, Recording, Replay, Save, SavedAgent, What};
+use temperament::{Crowd, Definitions, HappeningKind, KeyId, Playback, Recording, Replay, Save, SavedAgent};
 
 fn heist() -> Definitions {
     Definitions::load("tests/samples/heist.ron").unwrap()
@@ -17,9 +17,9 @@ fn a_scenario_saved_in_either_form_runs_on_to_meet_its_expectations() {
         assert!(report.is_empty(), "{report}");
         let mut happenings = Vec::new();
         while playback.tick(&mut happenings) {}
-        let met = happenings
-            .iter()
-            .filter_map(|happening| if let What::Expectation { met, .. } = happening.what { Some(met) } else { None });
+        let met = happenings.iter().filter_map(|happening| {
+            if let HappeningKind::Expectation { met, .. } = happening.kind { Some(met) } else { None }
+        });
         assert_eq!(met.collect::<Vec<_>>(), [true; 3], "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use temperament::{AgentId, Counters, Crowd, Definitions, Error, Outline, PlanOutcome, Planner, Playback};
+use temperament::{AgentId, Counters, Crowd, Definitions, Error, NodeOutline, PlanOutcome, Planner, Playback};
 
 use crate::words;
 
@@ -87,7 +87,7 @@ pub fn searches_of_cast(playback: &Playback) -> Result<Vec<Search>, Error> {
         }
         seen.push(character);
         let mut planner = Planner::new(definitions, Some(character))?;
-        crowd.position(agent)?.map(|position| planner.place(crowd.map_of(agent)?, position)).transpose()?;
+        crowd.position(agent)?.map(|position| planner.set_start(crowd.map_of(agent)?, position)).transpose()?;
         let (name, brain) =
             (definitions.character_name(character).unwrap_or_default(), definitions.outline(character)?);
         for goal in definitions.goals().filter(|goal| brain.as_ref().is_some_and(|brain| plans_for(brain, goal))) {
@@ -103,7 +103,7 @@ pub fn searches_of_goals(definitions: &Definitions) -> Result<Vec<Search>, Error
     definitions.goals().map(|goal| time_search(definitions, &mut planner, "(defaults)", goal)).collect()
 }
 
-fn plans_for(node: &Outline, goal: &str) -> bool {
+fn plans_for(node: &NodeOutline, goal: &str) -> bool {
     (node.kind == "Plan" && node.label == goal) || node.children.iter().any(|child| plans_for(child, goal))
 }
 

@@ -2,7 +2,7 @@
 
 mod trace;
 
-use temperament::{Definitions, Explanation, Loader, Reading, TacticReport, Verdict};
+use temperament::{Definitions, Explanation, Loader, NamedValue, TacticReport, TacticVerdict};
 
 use self::trace::{Moment, Trace};
 use crate::console::{self, Console, FAINT, Line, NOTABLE, STRONG};
@@ -60,7 +60,7 @@ fn row(index: usize, trace: &Trace) -> Line {
     Line::from("  ").styled(console::color(index), format_args!("{:7}", trace.name))
 }
 
-fn reading(readings: &[Reading], name: &str) -> f32 {
+fn reading(readings: &[NamedValue], name: &str) -> f32 {
     readings.iter().find(|reading| reading.name == name).and_then(|reading| reading.value.as_number()).unwrap_or(0.0)
 }
 
@@ -75,7 +75,7 @@ fn show_cast(traces: &[Trace], console: &mut Console) {
     console.say(Line::new().styled(FAINT, format_args!("{:17}{}  →  {}", "", TRAITS.join("  "), ROWS.join("  "))));
     for (index, trace) in traces.iter().enumerate() {
         let Some(mind) = trace.at_start() else { continue };
-        let cells = |readings: &[Reading], names: &[&str]| {
+        let cells = |readings: &[NamedValue], names: &[&str]| {
             joined(names.iter().map(|name| format!("{:1$}", number(reading(readings, name)), name.len())), "  ")
         };
         let line = row(index, trace).plain(format_args!("{:8}{}     ", mind.character, cells(&mind.traits, &TRAITS)));
@@ -124,7 +124,7 @@ fn show_alarm(traces: &[Trace], console: &mut Console) {
         let Some(moment) = trace.moments.iter().find(|moment| moment.heard_alarm) else { continue };
         let mut line = row(index, trace).styled(NOTABLE, format_args!("{:<12.2}", moment.fear));
         for tactic in moment.explanation.iter().flat_map(tactics).filter(|tactic| TACTICS.contains(&&*tactic.name)) {
-            let style = if tactic.verdict == Verdict::Running { console::color(index) } else { FAINT };
+            let style = if tactic.verdict == TacticVerdict::Running { console::color(index) } else { FAINT };
             line = line.styled(style, format_args!("{:<8.2}", tactic.score));
         }
         let verb = if moment.chose { "switches to" } else { "carries on with" };
@@ -176,7 +176,7 @@ fn show_loop(guarded: &Trace, unguarded: &Trace, console: &mut Console) {
     }
 
     let explanations = guarded.moments.iter().filter_map(|moment| moment.explanation.as_ref());
-    if let Some(blocked) = explanations.flat_map(tactics).find(|tactic| tactic.verdict == Verdict::Cycle) {
+    if let Some(blocked) = explanations.flat_map(tactics).find(|tactic| tactic.verdict == TacticVerdict::Cycle) {
         console.say("");
         console.say(format!(
             "  Ask why, and the engine says that {} scores {} but is",

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use temperament::{Cell, Command, Definitions, Explanation, Playback, What};
+use temperament::{Cell, Command, Definitions, Explanation, HappeningKind, Playback};
 
 use crate::failure::Failure;
 
@@ -37,8 +37,8 @@ pub fn record(definitions: &Definitions) -> Result<Vec<Trace>, Failure> {
         let crowd = playback.crowd();
         for ((_, agent), trace) in playback.agents().zip(&mut traces) {
             let own = || happenings.iter().filter(|happening| happening.agent == Some(agent));
-            let heard_alarm = own().any(|happening| matches!(happening.what, What::Event { .. }));
-            let chose = own().any(|happening| matches!(happening.what, What::Command(Command::Tactic { .. })));
+            let heard_alarm = own().any(|happening| matches!(happening.kind, HappeningKind::Event { .. }));
+            let chose = own().any(|happening| matches!(happening.kind, HappeningKind::Command(Command::Tactic { .. })));
             let tactic = crowd.running_tactics(agent)?.next().and_then(|(tactic, _)| definitions.tactic_name(tactic));
             trace.moments.push(Moment {
                 time: crowd.now(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use temperament::{AgentId, Command, Crowd, Definitions, Error, Outline, Playback, What};
+use temperament::{AgentId, Command, Crowd, Definitions, Error, HappeningKind, NodeOutline, Playback};
 
 use crate::variation::Variation;
 
@@ -76,8 +76,9 @@ impl<'a> Sweep<'a> {
         while playback.tick(&mut happenings) {
             for happening in happenings.drain(..) {
                 let Some(tally) = happening.agent.and_then(|agent| tallies.get_mut(&agent)) else { continue };
-                tally.failed_expectations += u64::from(matches!(happening.what, What::Expectation { met: false, .. }));
-                self.begun(&happening.what)
+                tally.failed_expectations +=
+                    u64::from(matches!(happening.kind, HappeningKind::Expectation { met: false, .. }));
+                self.begun(&happening.kind)
                     .into_iter()
                     .for_each(|deed| tally.uses.entry(deed).or_default().starts += 1);
             }
@@ -91,12 +92,12 @@ impl<'a> Sweep<'a> {
         Ok(self.agents.iter().filter_map(|&(position, _)| tallies.remove(&cast[position])).collect())
     }
 
-    fn begun(&self, what: &What) -> Option<Deed<'a>> {
-        match what {
-            What::Command(Command::Tactic { tactic, .. }) => {
+    fn begun(&self, kind: &HappeningKind) -> Option<Deed<'a>> {
+        match kind {
+            HappeningKind::Command(Command::Tactic { tactic, .. }) => {
                 Some((Kind::Tactic, self.definitions.tactic_name(*tactic)?))
             }
-            What::Command(Command::Start { action, .. } | Command::Instant { action, .. }) => {
+            HappeningKind::Command(Command::Start { action, .. } | Command::Instant { action, .. }) => {
                 Some((Kind::Action, self.definitions.action_name(*action)?))
             }
             _ => None,
@@ -117,7 +118,7 @@ impl<'a> Sweep<'a> {
 
     fn empty_tally(&self, crowd: &Crowd, agent: AgentId) -> Result<Tally<'a>, Error> {
         let mut uses = BTreeMap::new();
-        let mut open: Vec<Outline> = self.definitions.outline(crowd.character_of(agent)?)?.into_iter().collect();
+        let mut open: Vec<NodeOutline> = self.definitions.outline(crowd.character_of(agent)?)?.into_iter().collect();
         while let Some(node) = open.pop() {
             let tactic = self.definitions.tactics().find(|name| node.kind == "Tactic" && *name == node.label);
             uses.extend(tactic.map(|name| ((Kind::Tactic, name), Use::default())));

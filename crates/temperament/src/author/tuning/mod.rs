@@ -1,11 +1,8 @@
 //! The numbers in a project's files that a tool may offer to change, and changing them in the text.
 
 mod find;
-mod overlay;
 mod ranges;
 mod rewrite;
-
-pub(super) use overlay::Overlay;
 
 use crate::definitions::{Definitions, Error};
 use crate::source::{Location, Span};

@@ -1,6 +1,6 @@
 //! Working out an explanation from an agent's state.
 
-use super::{ConditionReport, Explanation, PlanReport, Reading, StepReport, Term};
+use super::{ConditionReport, Explanation, FormulaReport, NamedValue, PlanReport, PlanStepReport};
 use crate::crowd::Crowd;
 use crate::crowd::block::Seat;
 use crate::crowd::reader::{Reader, View};
@@ -80,7 +80,7 @@ impl Inquiry<'_> {
         self.read([expr], |reader| reader.number(expr))
     }
 
-    fn named(&self, name: String, value: Value) -> Reading {
+    fn named(&self, name: String, value: Value) -> NamedValue {
         let world = self.view.world;
         let text = match &value {
             Value::Entity(entity) => world.describe(*entity),
@@ -89,17 +89,17 @@ impl Inquiry<'_> {
             }
             other => other.to_string(),
         };
-        Reading { name, value, text }
+        NamedValue { name, value, text }
     }
 
-    fn reading(&self, key: u32) -> Reading {
+    fn reading(&self, key: u32) -> NamedValue {
         let keys = &self.view.project.keys;
         let value = self.read(keys[key].read.iter().flat_map(|read| &read.parts), |reader| reader.key(key));
         self.named(keys.name(key).to_string(), value)
     }
 
     /// A search's cost, an age, a layer or a target's field, which are not keys.
-    fn other_reading(&self, slot: Slot, expr: &Expr) -> Option<Reading> {
+    fn other_reading(&self, slot: Slot, expr: &Expr) -> Option<NamedValue> {
         let project = self.view.project;
         let (name, value_type) = match project.inputs[slot.index()] {
             Input::Inner(input) => (self.view.inner_name(input)?, ValueType::Number),
@@ -130,7 +130,7 @@ impl Inquiry<'_> {
             Input::PlanCost(_) | Input::RouteCost(_) if number == FAR => "no way".to_owned(),
             _ => return Some(reading),
         };
-        Some(Reading { text, ..reading })
+        Some(NamedValue { text, ..reading })
     }
 
     fn stamped_name(&self, owner: Owner, stamp: u32) -> Option<&str> {
@@ -144,16 +144,16 @@ impl Inquiry<'_> {
         keys.iter().find(|(.., key)| key.scope == scope && key.stamp == Some(stamp)).map(|(_, name, _)| name)
     }
 
-    pub(super) fn term(&self, expr: &Expr) -> Term {
+    pub(super) fn term(&self, expr: &Expr) -> FormulaReport {
         let project = self.view.project;
         let keys = project.keys_read([&expr.formula]).into_iter().filter(|&key| key != Project::POSITION);
-        let mut inputs: Vec<Reading> = keys.map(|key| self.reading(key)).collect();
+        let mut inputs: Vec<NamedValue> = keys.map(|key| self.reading(key)).collect();
         for reading in expr.formula.slots().filter_map(|slot| self.other_reading(slot, expr)) {
             if !inputs.contains(&reading) {
                 inputs.push(reading);
             }
         }
-        Term { formula: project.text_of(expr), value: self.number(expr), inputs }
+        FormulaReport { formula: project.text_of(expr), value: self.number(expr), inputs }
     }
 
     /// Follows the running path, and in each branch that was passed over, the way to what kept it out.
@@ -162,7 +162,7 @@ impl Inquiry<'_> {
         let (brain, is_running) = (self.brain, self.marks[node].is_running());
         let running_child = self.marks[node].child_of(node);
         let id = Project::written_node(brain, node);
-        let mut note = |test: Term| {
+        let mut note = |test: FormulaReport| {
             let holds = test.value != 0.0;
             explanation.conditions.push(ConditionReport { node: id, holds, test });
             holds
@@ -173,7 +173,7 @@ impl Inquiry<'_> {
             Kind::Cooldown(cooldown) if !is_running => {
                 let until = self.cooling_until(cooldown);
                 if until > self.view.world.now {
-                    note(Term { formula: self.describe_cooling(until), value: 0.0, inputs: Vec::new() });
+                    note(FormulaReport { formula: self.describe_cooling(until), value: 0.0, inputs: Vec::new() });
                     return true;
                 }
             }
@@ -242,10 +242,11 @@ impl Inquiry<'_> {
         };
         let problem = match (course.map(|course| course.verdict), search.map(|search| search.verdict)) {
             (Some(Verdict::Found), _) if is_running => {
-                let step = |step: crate::crowd::PlannedStep| StepReport {
+                let step = |step: crate::crowd::PlannedStep| PlanStepReport {
                     action: self.crowd.definitions.action_name(step.action).unwrap_or_default().to_owned(),
                     cost: step.cost,
-                    target: step.target.map(|target| self.view.world.describe(target)),
+                    target: step.target,
+                    target_name: step.target.map(|target| self.view.world.describe(target)),
                 };
                 report.steps = course?.planned_steps(project).map(step).collect();
                 return Some(report);

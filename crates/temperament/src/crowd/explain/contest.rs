@@ -179,10 +179,10 @@ impl<'a> Contest<'a> {
             formulas.iter().map(now).eq(values.iter().cloned())
         };
         match verdict {
-            super::Verdict::AgainAfter => ledger.waits.iter().any(|(waiting, values)| {
+            super::TacticVerdict::AgainAfter => ledger.waits.iter().any(|(waiting, values)| {
                 *waiting == used && are_unchanged(&view.project.tactics[used.what].again_after, values)
             }),
-            super::Verdict::Cycle => {
+            super::TacticVerdict::Cycle => {
                 ledger.cycle(choose.history).is_some_and(|cycle| are_unchanged(&choose.progress, &cycle.values))
             }
             _ => true,

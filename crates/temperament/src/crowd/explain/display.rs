@@ -2,21 +2,21 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use super::{ConditionReport, Explanation, PlanReport, Reading, TacticReport, Term, Verdict};
+use super::{ConditionReport, Explanation, FormulaReport, NamedValue, PlanReport, TacticReport, TacticVerdict};
 use crate::value::Value;
 
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-impl Display for Reading {
+impl Display for NamedValue {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
         write!(formatter, "{} {}", self.name, self.text)
     }
 }
 
 /// The formula, and in parentheses what it read.
-impl Display for Term {
+impl Display for FormulaReport {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
         match &self.inputs[..] {
             [] => write!(formatter, "{}", self.formula),
@@ -35,7 +35,7 @@ impl Display for ConditionReport {
 impl Display for PlanReport {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
         let steps = self.steps.iter().map(|step| {
-            let target = step.target.as_ref().map_or(String::new(), |target| format!(" [{target}]"));
+            let target = step.target_name.as_ref().map_or(String::new(), |target| format!(" [{target}]"));
             format!("{}{target} {}", step.action, Value::Number(step.cost))
         });
         write!(formatter, "plan for {}: {}", self.goal, self.problem.clone().unwrap_or_else(|| joined(steps, ", ")))
@@ -45,7 +45,7 @@ impl Display for PlanReport {
 /// One line for the score and the verdict, and one for each part of the score.
 impl Display for TacticReport {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
-        let marker = if matches!(self.verdict, Verdict::Running | Verdict::Forced) { '>' } else { ' ' };
+        let marker = if matches!(self.verdict, TacticVerdict::Running | TacticVerdict::Forced) { '>' } else { ' ' };
         let target = self.target_name.as_ref().map_or(String::new(), |target| format!(" [{target}]"));
         let rank = if self.rank == 0 { String::new() } else { format!(", rank {}", self.rank) };
         write!(
@@ -73,7 +73,8 @@ impl Display for Explanation {
             actions => actions.join(", "),
         };
         write!(formatter, "{} at {} s: {doing}", self.character, Value::Number(self.time as f32))?;
-        let felt: Vec<&Reading> = self.emotions.iter().filter(|emotion| emotion.value != Value::Number(0.0)).collect();
+        let felt: Vec<&NamedValue> =
+            self.emotions.iter().filter(|emotion| emotion.value != Value::Number(0.0)).collect();
         let lists = [
             ("traits", joined(&self.traits, ", ")),
             ("emotions", joined(felt, ", ")),

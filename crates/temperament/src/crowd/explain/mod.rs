@@ -5,12 +5,14 @@ mod contest;
 mod curves;
 mod display;
 mod lever;
+#[cfg(feature = "unstable-tools")]
+mod plots;
 mod report;
 mod tactics;
 mod why_not;
 
 pub use report::{
-    ChoiceReport, ConditionReport, ConsiderationReport, Explanation, PlanReport, Reading, StepReport, TacticReport,
-    Term, Verdict,
+    ChoiceReport, ConditionReport, ConsiderationReport, Explanation, FormulaReport, NamedValue, PlanReport,
+    PlanStepReport, TacticReport, TacticVerdict,
 };
 pub use why_not::{Suggestion, WhyNot};

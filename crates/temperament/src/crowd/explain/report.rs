@@ -15,20 +15,20 @@ pub struct Explanation {
     /// Whether the agent is suspended.
     pub suspended: bool,
     /// Every trait.
-    pub traits: Vec<Reading>,
+    pub traits: Vec<NamedValue>,
     /// Every emotion.
-    pub emotions: Vec<Reading>,
+    pub emotions: Vec<NamedValue>,
     /// The state, the events behind each feeling, the mood and the traits that have drifted.
     pub mind: crate::crowd::MindReport,
     /// Every row of the matrix.
-    pub matrix: Vec<Reading>,
+    pub matrix: Vec<NamedValue>,
     /// Every named value.
-    pub values: Vec<Reading>,
+    pub values: Vec<NamedValue>,
     /// Every blackboard key, in all three scopes.
-    pub blackboard: Vec<Reading>,
+    pub blackboard: Vec<NamedValue>,
     /// The names of the running actions.
     pub actions: Vec<String>,
-    /// The [ids](crate::Outline::id) of the running nodes.
+    /// The [ids](crate::NodeOutline::id) of the running nodes.
     pub running_nodes: Vec<usize>,
     /// The conditions that let the running branches run, and those that keep earlier branches out.
     pub conditions: Vec<ConditionReport>,
@@ -37,18 +37,19 @@ pub struct Explanation {
     /// Each `Plan` that runs or that has no plan.
     pub plans: Vec<PlanReport>,
     /// The total under each source of pressure that has any.
-    pub pressures: Vec<Reading>,
+    pub pressures: Vec<NamedValue>,
     /// Its stance toward each person whom it remembers, with the events behind it.
     pub relationships: Vec<crate::crowd::Relationship>,
 }
 
-/// A key and its value.
+/// A name with its value: mostly a key, but also a person or an axis of the mood.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Reading {
-    /// The key's name.
+pub struct NamedValue {
+    /// The name.
     pub name: String,
     /// Its value.
+    #[serde(serialize_with = "crate::value::plain::one")]
     pub value: Value,
     /// Its value for people, with entities by name.
     pub text: String,
@@ -57,32 +58,32 @@ pub struct Reading {
 /// A formula, its result, and what it read.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Term {
+pub struct FormulaReport {
     /// The formula as written.
     pub formula: String,
     /// Its result. A condition gives 0 or 1.
     pub value: f32,
     /// The keys that it names.
-    pub inputs: Vec<Reading>,
+    pub inputs: Vec<NamedValue>,
 }
 
 /// The test of a `Check` or a `When`, or a `Cooldown` that is cooling.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ConditionReport {
-    /// The node's [id](crate::Outline::id).
+    /// The node's [id](crate::NodeOutline::id).
     pub node: usize,
     /// Whether it lets its branch run.
     pub holds: bool,
     /// The test.
-    pub test: Term,
+    pub test: FormulaReport,
 }
 
 /// One `Choose`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ChoiceReport {
-    /// The node's [id](crate::Outline::id).
+    /// The node's [id](crate::NodeOutline::id).
     pub node: usize,
     /// What the running tactic's score is multiplied by.
     pub momentum: f32,
@@ -105,17 +106,17 @@ pub struct TacticReport {
     /// The weight times the considerations, without momentum.
     pub score: f32,
     /// Its weight.
-    pub weight: Term,
+    pub weight: FormulaReport,
     /// Its considerations.
     pub considerations: Vec<ConsiderationReport>,
     /// The score that it must pass to start.
-    pub threshold: Term,
+    pub threshold: FormulaReport,
     /// Its `when`.
-    pub when: Option<Term>,
+    pub when: Option<FormulaReport>,
     /// Its `exit`.
-    pub exit: Option<Term>,
+    pub exit: Option<FormulaReport>,
     /// Where it stands.
-    pub verdict: Verdict,
+    pub verdict: TacticVerdict,
     /// The verdict in words.
     pub reason: String,
 }
@@ -125,7 +126,7 @@ pub struct TacticReport {
 #[non_exhaustive]
 pub struct ConsiderationReport {
     /// What goes into the curve.
-    pub input: Term,
+    pub input: FormulaReport,
     /// What comes out.
     pub output: f32,
     /// The curve as it is for this agent, at evenly spaced inputs from 0 to 1.
@@ -136,7 +137,7 @@ pub struct ConsiderationReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum TacticVerdict {
     /// It runs.
     Running,
     /// It runs because a script forced it.
@@ -169,12 +170,12 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PlanReport {
-    /// The node's [id](crate::Outline::id).
+    /// The node's [id](crate::NodeOutline::id).
     pub node: usize,
     /// The goal's name.
     pub goal: String,
     /// The steps that are left, the current one first. Empty where there is no plan.
-    pub steps: Vec<StepReport>,
+    pub steps: Vec<PlanStepReport>,
     /// Why there are no steps.
     pub problem: Option<String>,
 }
@@ -182,11 +183,13 @@ pub struct PlanReport {
 /// One step of a plan.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct StepReport {
+pub struct PlanStepReport {
     /// The action's name.
     pub action: String,
     /// What it costs this agent.
     pub cost: f32,
-    /// The name of its target.
-    pub target: Option<String>,
+    /// Whom or what it is aimed at.
+    pub target: Option<EntityId>,
+    /// That target's name.
+    pub target_name: Option<String>,
 }

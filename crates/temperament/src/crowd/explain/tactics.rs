@@ -2,7 +2,7 @@
 
 use super::build::Inquiry;
 use super::curves::sample;
-use super::{ChoiceReport, ConsiderationReport, TacticReport, Verdict};
+use super::{ChoiceReport, ConsiderationReport, TacticReport, TacticVerdict};
 use crate::decide::{Blocker, Choice, Choose, ChooseSlot, Consideration, NodeIndex, Use};
 use crate::definitions::Project;
 use crate::formula::ValueExpr;
@@ -35,12 +35,14 @@ impl Inquiry<'_> {
             choose.timed && self.view.world.now < self.slots[first_slot + ChooseSlot::CommittedUntil as usize];
         let is_locked = (self.brain.uninterruptible.iter())
             .any(|&inner| (node..self.brain.end(node)).contains(&inner) && self.marks[inner].is_running());
-        if let Some(winner) =
-            tactics.iter().find(|tactic| matches!(tactic.verdict, Verdict::Running | Verdict::Forced)).cloned()
+        if let Some(winner) = tactics
+            .iter()
+            .find(|tactic| matches!(tactic.verdict, TacticVerdict::Running | TacticVerdict::Forced))
+            .cloned()
         {
             tactics
                 .iter_mut()
-                .filter(|tactic| tactic.verdict == Verdict::Ready)
+                .filter(|tactic| tactic.verdict == TacticVerdict::Ready)
                 .for_each(|loser| compare(loser, &winner, momentum, is_committed, is_locked));
         }
         ChoiceReport { node: Project::written_node(self.brain, node), momentum, tactics }
@@ -78,32 +80,35 @@ impl Inquiry<'_> {
             threshold: self.term(&tactic.threshold),
             when: tactic.when.as_ref().map(|when| self.term(when)),
             exit: tactic.exit.as_ref().map(|exit| self.term(exit)),
-            verdict: Verdict::Ready,
+            verdict: TacticVerdict::Ready,
             reason: String::new(),
         };
         let used = Use { what: choice.tactic, target };
         let forced = self.view.extras().and_then(|extras| extras.ledger.forced);
         (report.verdict, report.reason) = match (&report.when, &report.exit) {
             _ if running == Some(used) && forced.is_some_and(|forced| forced.what == used.what) => {
-                (Verdict::Forced, "forced by a script".to_owned())
+                (TacticVerdict::Forced, "forced by a script".to_owned())
             }
-            _ if running == Some(used) => (Verdict::Running, "running".to_owned()),
-            _ if choice.targets.is_some() && target.is_none() => (Verdict::NoTarget, "it has no target".to_owned()),
-            (Some(when), _) if when.value == 0.0 => (Verdict::When, format!("`when` does not hold: {when}")),
-            (_, Some(exit)) if exit.value != 0.0 => (Verdict::Exit, format!("`exit` already holds: {exit}")),
-            _ if score <= 0.0 => (Verdict::Threshold, "it scores 0".to_owned()),
-            _ if score <= report.threshold.value => {
-                (Verdict::Threshold, format!("not above its threshold of {}", Value::Number(report.threshold.value)))
+            _ if running == Some(used) => (TacticVerdict::Running, "running".to_owned()),
+            _ if choice.targets.is_some() && target.is_none() => {
+                (TacticVerdict::NoTarget, "it has no target".to_owned())
             }
+            (Some(when), _) if when.value == 0.0 => (TacticVerdict::When, format!("`when` does not hold: {when}")),
+            (_, Some(exit)) if exit.value != 0.0 => (TacticVerdict::Exit, format!("`exit` already holds: {exit}")),
+            _ if score <= 0.0 => (TacticVerdict::Threshold, "it scores 0".to_owned()),
+            _ if score <= report.threshold.value => (
+                TacticVerdict::Threshold,
+                format!("not above its threshold of {}", Value::Number(report.threshold.value)),
+            ),
             _ => self.guard(choose, used).unwrap_or((
-                Verdict::Ready,
+                TacticVerdict::Ready,
                 "it may start, unless its node fails at once or has nothing to do".to_owned(),
             )),
         };
         report
     }
 
-    pub(super) fn guard(&self, choose: &Choose, used: Use) -> Option<(Verdict, String)> {
+    pub(super) fn guard(&self, choose: &Choose, used: Use) -> Option<(TacticVerdict, String)> {
         let (project, ledger) = (self.view.project, self.view.extras().map(|extras| &extras.ledger));
         let tactic = &project.tactics[used.what];
         let cooling = tactic.cooldown.as_ref().map_or(0, |cooldown| self.cooling_until(cooldown));
@@ -111,18 +116,21 @@ impl Inquiry<'_> {
             formulas.iter().map(|formula| project.text_of(&formula.parts[0])).collect::<Vec<_>>().join(" or ")
         };
         Some(match self.view.character().rules.blocker(ledger, used, tactic, cooling, self.view.world.now) {
-            Some(Blocker::Never) => (Verdict::Never, "blocked by `never`: this character does not do it".to_owned()),
+            Some(Blocker::Never) => {
+                (TacticVerdict::Never, "blocked by `never`: this character does not do it".to_owned())
+            }
             Some(Blocker::Before(first)) => {
-                (Verdict::Before, format!("blocked by `before`: {} must run first", project.tactics.name(first)))
+                (TacticVerdict::Before, format!("blocked by `before`: {} must run first", project.tactics.name(first)))
             }
             Some(Blocker::Cooldown(until)) => {
-                (Verdict::Cooldown, format!("blocked by its {}", self.describe_cooling(until)))
+                (TacticVerdict::Cooldown, format!("blocked by its {}", self.describe_cooling(until)))
             }
-            Some(Blocker::AgainAfter) => {
-                (Verdict::AgainAfter, format!("blocked by `again_after` until {} changes", list(&tactic.again_after)))
-            }
+            Some(Blocker::AgainAfter) => (
+                TacticVerdict::AgainAfter,
+                format!("blocked by `again_after` until {} changes", list(&tactic.again_after)),
+            ),
             None if ledger?.cycle(choose.history)?.forbids(used) => (
-                Verdict::Cycle,
+                TacticVerdict::Cycle,
                 format!(
                     "blocked by `progress`: it would go round a third time with no change in {}",
                     list(&choose.progress)
@@ -148,7 +156,7 @@ fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_co
     let name = &winner.name;
     loser.reason = match loser.rank.cmp(&winner.rank) {
         _ if is_locked => format!("{name} cannot be interrupted yet"),
-        _ if winner.verdict == Verdict::Forced => format!("{name} is forced"),
+        _ if winner.verdict == TacticVerdict::Forced => format!("{name} is forced"),
         std::cmp::Ordering::Greater => return,
         _ if is_committed => format!("{name} is within its minimum duration"),
         _ if winner.score <= 0.0 => return,
@@ -157,5 +165,5 @@ fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_co
         _ if loser.score <= winner.score * momentum => format!("{name} holds on by momentum"),
         _ => return,
     };
-    loser.verdict = Verdict::Outscored;
+    loser.verdict = TacticVerdict::Outscored;
 }

@@ -38,8 +38,10 @@ pub struct Suggestion {
     /// The entity whose field it is.
     pub entity: Option<EntityId>,
     /// Its value now.
+    #[serde(serialize_with = "crate::value::plain::one")]
     pub from: Value,
     /// The nearest value that wins, to three decimals.
+    #[serde(serialize_with = "crate::value::plain::one")]
     pub to: Value,
     /// The change as a share of the key's range. Without a range, as a share of its value or of 1, whichever is larger.
     pub size: f32,
@@ -225,7 +227,7 @@ fn verdict(contest: Contest, node: NodeIndex) -> String {
     let Kind::Choose(choose) = &brain.nodes[parent].kind else { return String::new() };
     let reports = contest.inquiry.choice(parent, choose).tactics.into_iter().filter(|report| report.name == name);
     match (reports.max_by(|a, b| a.score.total_cmp(&b.score)), contest.winner(parent, choose)) {
-        (Some(report), Some(winner)) if report.verdict == super::Verdict::Ready => {
+        (Some(report), Some(winner)) if report.verdict == super::TacticVerdict::Ready => {
             format!("{} would be chosen before it", view.project.label(brain, winner.node))
         }
         (report, _) => report.map(|report| report.reason).unwrap_or_default(),

@@ -21,7 +21,7 @@ impl Lookout {
     fn notice(&mut self, agent: AgentId, key: KeyId, value: f32) -> Option<Command> {
         let notice = match self.trigger {
             Trigger::Change(amount) if (value - self.told).abs() >= amount => {
-                Command::Changed { agent, key, from: self.told, to: value }
+                Command::Changed { agent, key, previous: self.told, value }
             }
             Trigger::Threshold(threshold) if (value >= threshold) != (self.told >= threshold) => {
                 Command::Crossed { agent, key, threshold, value, rising: value >= threshold }

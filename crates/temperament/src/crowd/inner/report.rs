@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use crate::crowd::Crowd;
-use crate::crowd::explain::Reading;
+use crate::crowd::explain::NamedValue;
 use crate::crowd::reader::View;
 use crate::definitions::{InnerInput, KeyKind};
 use crate::mind::Drift;
@@ -20,11 +20,11 @@ pub struct MindReport {
     /// Each emotion that is away from rest or directed at someone.
     pub feelings: Vec<FeelingReport>,
     /// Each axis of the mood.
-    pub mood: Vec<Reading>,
+    pub mood: Vec<NamedValue>,
     /// Each trait that events have pushed.
     pub drift: Vec<DriftReport>,
     /// Everyone whom it likes or dislikes, by name.
-    pub likings: Vec<Reading>,
+    pub likings: Vec<NamedValue>,
 }
 
 /// One emotion, and what is behind it.
@@ -42,7 +42,7 @@ pub struct FeelingReport {
     /// The last three different events, or other causes, that moved it away from rest. The latest comes first.
     pub causes: Vec<String>,
     /// Whom it is directed at, by name, and how strongly.
-    pub toward: Vec<Reading>,
+    pub toward: Vec<NamedValue>,
 }
 
 /// One trait that has drifted.
@@ -68,13 +68,13 @@ pub struct DriftCause {
     /// The event's name.
     pub event: String,
     /// How often it pushed.
-    pub count: u32,
+    pub times: u32,
     /// The sum of the pushes.
     pub total: f32,
 }
 
-fn reading(name: String, number: f32) -> Reading {
-    Reading { name, value: number.into(), text: Value::Number(number).to_string() }
+fn reading(name: String, number: f32) -> NamedValue {
+    NamedValue { name, value: number.into(), text: Value::Number(number).to_string() }
 }
 
 impl Crowd {
@@ -100,7 +100,7 @@ impl Crowd {
 
     fn feeling_report(&self, view: View, emotion: u32) -> Option<FeelingReport> {
         let (project, level, rest) = (view.project, view.emotion(emotion), view.feeling(emotion).rest);
-        let toward: Vec<Reading> = (view.life().iter().flat_map(|life| &life.regards.directed))
+        let toward: Vec<NamedValue> = (view.life().iter().flat_map(|life| &life.regards.directed))
             .filter(|directed| directed.emotion == emotion && directed.level_at(view.world.now) > 0.0)
             .map(|directed| reading(view.world.describe(directed.person), directed.level_at(view.world.now)))
             .collect();
@@ -123,7 +123,7 @@ impl View<'_> {
         let (project, key) = (self.project, self.project.inner.drift[which as usize].0);
         let causes = drift.causes.iter().map(|pushes| DriftCause {
             event: project.events.name(pushes.event).to_string(),
-            count: pushes.count,
+            times: pushes.count,
             total: pushes.total,
         });
         DriftReport {
@@ -172,7 +172,7 @@ impl Display for FeelingReport {
 
 impl Display for DriftCause {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} x{}", self.event, self.count)
+        write!(formatter, "{} x{}", self.event, self.times)
     }
 }
 

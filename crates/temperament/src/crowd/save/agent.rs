@@ -108,7 +108,7 @@ impl Crowd {
         let project = matcher.project;
         let character = matcher.look_up(&project.characters, &state.character).unwrap_or(Project::NOBODY);
         if character == Project::NOBODY && !state.character.is_empty() {
-            matcher.misfit("character", &state.character, "is no longer defined, so its agents have no brain");
+            matcher.mismatch("character", &state.character, "is no longer defined, so its agents have no brain");
         }
         let seat = self.seat_agent(id, character, order);
         let mut editor = self.editor_at(seat);
@@ -170,11 +170,11 @@ impl Editor<'_> {
             match key.kind {
                 KeyKind::Trait(range) if value.is_finite() => {
                     if !range.contains(*value) {
-                        matcher.misfit("trait", name, "has a narrower range, so its value was brought within it");
+                        matcher.mismatch("trait", name, "has a narrower range, so its value was brought within it");
                     }
                     *own.number(key.column as usize) = value.clamp(range.low, range.high);
                 }
-                _ => matcher.misfit("trait", name, super::matching::GONE),
+                _ => matcher.mismatch("trait", name, super::matching::GONE),
             }
         }
     }
@@ -188,7 +188,7 @@ impl Editor<'_> {
             let Some(KeyKind::Emotion(emotion)) =
                 key.filter(|_| stored.iter().chain([now]).all(|number| number.is_finite()))
             else {
-                matcher.misfit("emotion", name, super::matching::GONE);
+                matcher.mismatch("emotion", name, super::matching::GONE);
                 continue;
             };
             if matcher.exact {

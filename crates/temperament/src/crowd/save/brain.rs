@@ -134,7 +134,7 @@ impl Crowd {
                     .path
                     .rsplit_once('/')
                     .is_some_and(|(parent, _)| matcher.node(character, parent).is_none()) => {}
-                None => matcher.misfit("node", &saved.path, "is no longer in the brain, so it was halted"),
+                None => matcher.mismatch("node", &saved.path, "is no longer in the brain, so it was halted"),
             }
         }
         found.sort_by_key(|(node, _)| *node);

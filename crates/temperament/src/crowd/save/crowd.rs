@@ -52,7 +52,7 @@ impl Crowd {
             world: self.save_board(&world.board, Scope::World),
             groups,
             maps: maps::save_maps(project, world),
-            agents: self.agents().into_iter().map(|agent| self.save_agent(self.seats[agent], &mut paths)).collect(),
+            agents: self.agents().into_iter().map(|agent| self.save_agent(self.seats[agent.0], &mut paths)).collect(),
             next_ids: ids::next_ids(&self.seats),
             commands: self.commands.clone(),
             scenario: None,

@@ -4,7 +4,7 @@ use serde::Serialize;
 use slotmap::SlotMap;
 
 use crate::crowd::block::Seat;
-use crate::value::AgentId;
+use crate::value::{AgentId, AgentKey};
 
 /// The slot and the version of an id. A slot's first id has version 1, and each later one 2 more.
 fn parts(id: AgentId) -> (usize, u32) {
@@ -12,9 +12,9 @@ fn parts(id: AgentId) -> (usize, u32) {
 }
 
 /// The ids that will take the places of removed ones, in order.
-pub(super) fn next_ids(seats: &SlotMap<AgentId, Seat>) -> Vec<AgentId> {
+pub(super) fn next_ids(seats: &SlotMap<AgentKey, Seat>) -> Vec<AgentId> {
     let mut seats = seats.clone();
-    std::iter::repeat_with(|| seats.insert(Seat::new(0, 0))).take_while(|id| parts(*id).1 > 1).collect()
+    std::iter::repeat_with(|| AgentId(seats.insert(Seat::new(0, 0)))).take_while(|id| parts(*id).1 > 1).collect()
 }
 
 /// A slot as `slotmap` serializes it, which is its only way to choose keys.
@@ -28,7 +28,7 @@ struct Slot {
 pub(super) fn rebuild(
     used: impl ExactSizeIterator<Item = AgentId>,
     next: &[AgentId],
-) -> Option<SlotMap<AgentId, Seat>> {
+) -> Option<SlotMap<AgentKey, Seat>> {
     let earlier = |id: &AgentId| Some(AgentId::from_bits(id.to_bits().checked_sub(2 << 32)?));
     let removed: Vec<AgentId> = next.iter().map(earlier).collect::<Option<_>>()?;
     // Slot 0 is never used.
@@ -39,7 +39,7 @@ pub(super) fn rebuild(
     }
     let mut bytes = Vec::new();
     ciborium::into_writer(&slots, &mut bytes).ok()?;
-    let mut seats: SlotMap<AgentId, Seat> = ciborium::from_reader(&bytes[..]).ok()?;
-    removed.iter().rev().for_each(|&id| _ = seats.remove(id));
+    let mut seats: SlotMap<AgentKey, Seat> = ciborium::from_reader(&bytes[..]).ok()?;
+    removed.iter().rev().for_each(|&id| _ = seats.remove(id.0));
     Some(seats)
 }

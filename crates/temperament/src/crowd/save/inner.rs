@@ -125,7 +125,7 @@ impl Editor<'_> {
         for (name, rest) in &saved.scene {
             match emotion_named(matcher, name) {
                 Some(emotion) => self.life().scene.push((emotion, unit(finite(*rest)))),
-                None => matcher.misfit("emotion", name, GONE),
+                None => matcher.mismatch("emotion", name, GONE),
             }
         }
     }
@@ -149,7 +149,7 @@ impl Editor<'_> {
             if key.is_some_and(|key| self.watch(key, *trigger).is_ok()) {
                 self.life().watches.last_mut().into_iter().for_each(|watch| watch.told = finite(*told));
             } else {
-                matcher.misfit("watched key", name, GONE);
+                matcher.mismatch("watched key", name, GONE);
             }
         }
         let moving = self.profile().moving;
@@ -183,7 +183,7 @@ impl Editor<'_> {
         let project = self.project;
         let key = matcher.look_up(&project.keys, &saved.name);
         let Some(which) = project.inner.drift.iter().position(|(own, _)| Some(*own) == key) else {
-            return matcher.misfit("drift", &saved.name, "is no longer defined, so the trait stays where it is");
+            return matcher.mismatch("drift", &saved.name, "is no longer defined, so the trait stays where it is");
         };
         let causes = saved.causes.iter().filter_map(|(event, count, total)| {
             Some(Pushes { event: matcher.look_up(&project.events, event)?, count: *count, total: finite(*total) })

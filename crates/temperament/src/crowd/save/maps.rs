@@ -44,7 +44,7 @@ impl GridChanges {
                 values.get_mut(cell as usize).into_iter().for_each(|old| *old = value);
             }
             if grid.set_layer(layer, &values).is_err() {
-                matcher.misfit(
+                matcher.mismatch(
                     "layer",
                     project.layers.name(layer as u32),
                     "held a number that is not finite, so it is as authored",
@@ -72,7 +72,7 @@ pub(super) fn restore_map(matcher: &mut Matcher, world: &mut World, saved: &Save
     let Some(index) = matcher.find("map", &project.maps, &saved.name) else { return };
     let (authored, live) = (&project.maps[index].grid, &mut world.maps[index as usize]);
     if saved.size != (authored.width(), authored.height()) {
-        return matcher.misfit("map", &saved.name, "has changed its size, so it is as authored");
+        return matcher.mismatch("map", &saved.name, "has changed its size, so it is as authored");
     }
     if let Some(changes) = &saved.prepared_from {
         changes.apply(matcher, authored, Arc::make_mut(&mut live.grid));

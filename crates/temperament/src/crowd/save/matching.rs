@@ -14,7 +14,7 @@ use crate::value::{Table, Time, Value};
 /// Something in a save that the definitions have no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Misfit {
+pub struct LoadMismatch {
     /// What sort of thing it is, such as `key` or `node`.
     pub kind: &'static str,
     /// Its saved name, or for a node its path.
@@ -27,7 +27,7 @@ pub struct Misfit {
 
 /// What no longer fitted in a load or a reload.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LoadReport(Vec<Misfit>);
+pub struct LoadReport(Vec<LoadMismatch>);
 
 impl LoadReport {
     /// Whether everything fitted.
@@ -36,22 +36,22 @@ impl LoadReport {
     }
 
     /// What did not, sorted by kind and name.
-    pub fn misfits(&self) -> &[Misfit] {
+    pub fn mismatches(&self) -> &[LoadMismatch] {
         &self.0
     }
 }
 
-impl fmt::Display for Misfit {
+impl fmt::Display for LoadMismatch {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "the {} `{}` {}", self.kind, self.name.escape_debug(), self.reason)?;
         if self.count > 1 { write!(formatter, " ({} times)", self.count) } else { Ok(()) }
     }
 }
 
-/// One line for each misfit.
+/// One line for each mismatch.
 impl fmt::Display for LoadReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.iter().map(Misfit::to_string).collect::<Vec<_>>().join("\n"))
+        formatter.write_str(&self.0.iter().map(LoadMismatch::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -74,21 +74,21 @@ pub(in crate::crowd) struct Matcher<'p> {
     /// What to add to a saved time. It wraps, for an agent that comes from a later clock.
     clock_shift: Time,
     nodes: HashMap<u32, HashMap<String, NodeIndex>>,
-    misfits: BTreeMap<(&'static str, String, &'static str), usize>,
+    mismatches: BTreeMap<(&'static str, String, &'static str), usize>,
 }
 
 impl<'p> Matcher<'p> {
     pub(super) fn new(project: &'p Project, exact: bool, clock_shift: Time) -> Self {
-        Self { project, exact, clock_shift, nodes: HashMap::new(), misfits: BTreeMap::new() }
+        Self { project, exact, clock_shift, nodes: HashMap::new(), mismatches: BTreeMap::new() }
     }
 
     pub(super) fn finish(self) -> LoadReport {
-        let misfit = |((kind, name, reason), count)| Misfit { kind, name, reason, count };
-        LoadReport(self.misfits.into_iter().map(misfit).collect())
+        let mismatch = |((kind, name, reason), count)| LoadMismatch { kind, name, reason, count };
+        LoadReport(self.mismatches.into_iter().map(mismatch).collect())
     }
 
-    pub(in crate::crowd) fn misfit(&mut self, kind: &'static str, name: &str, reason: &'static str) {
-        *self.misfits.entry((kind, name.to_owned(), reason)).or_default() += 1;
+    pub(in crate::crowd) fn mismatch(&mut self, kind: &'static str, name: &str, reason: &'static str) {
+        *self.mismatches.entry((kind, name.to_owned(), reason)).or_default() += 1;
     }
 
     /// A saved moment on this crowd's clock. One from before the clock began wraps, which `time::elapsed` undoes.
@@ -118,7 +118,7 @@ impl<'p> Matcher<'p> {
     pub(in crate::crowd) fn find<T>(&mut self, kind: &'static str, table: &Table<T>, name: &str) -> Option<u32> {
         let found = self.look_up(table, name);
         if found.is_none() {
-            self.misfit(kind, name, GONE);
+            self.mismatch(kind, name, GONE);
         }
         found
     }
@@ -150,7 +150,7 @@ impl<'p> Matcher<'p> {
         };
         let found = guards.find(name).or_else(renamed).or_else(|| guards.find(&self.renamed_path(name)));
         if found.is_none() {
-            self.misfit("guard", name, GONE);
+            self.mismatch("guard", name, GONE);
         }
         found
     }
@@ -169,7 +169,7 @@ impl<'p> Matcher<'p> {
             let Some(key) = self.find(kind, table, name).map(|key| &table[key]) else { continue };
             let is_settable = key.scope == scope && (key.kind == KeyKind::Blackboard || scope == Scope::Entity);
             if !is_settable || !self.restore_key(world, storage, key, name, value) {
-                self.misfit(kind, name, "has changed its type, so it has its default");
+                self.mismatch(kind, name, "has changed its type, so it has its default");
             } else if let Some(stamp) = key.stamp {
                 *storage.stamp(stamp) = set_at.map_or(NEVER, |time| self.moment(time));
             }
@@ -191,7 +191,7 @@ impl<'p> Matcher<'p> {
         };
         let all_known = entities.iter().all(|&entity| world.entities.handle(entity).is_ok());
         if !all_known {
-            self.misfit("key", name, "held an entity that this crowd does not have, which was left out");
+            self.mismatch("key", name, "held an entity that this crowd does not have, which was left out");
         }
         match value {
             Value::Entities(list) if key.list.is_some() => {

@@ -16,7 +16,7 @@ mod transfer;
 pub use container::{SaveError, SaveFault};
 pub(crate) use container::{Stored, stored_file};
 pub(super) use matching::Matcher;
-pub use matching::{LoadReport, Misfit};
+pub use matching::{LoadMismatch, LoadReport};
 pub use transfer::SavedAgent;
 
 use self::format::Snapshot;

@@ -60,7 +60,7 @@ impl Crowd {
             }
         }
         self.record(|| Call::Insert(saved.clone()));
-        let id = self.seats.insert(Seat::new(0, 0));
+        let id = AgentId(self.seats.insert(Seat::new(0, 0)));
         self.spawned += 1;
         self.restore_agent(&mut matcher, id, self.spawned - 1, state);
         self.editor(id)?.mirror_position();

@@ -130,6 +130,6 @@ impl Thinker<'_> {
         self.commons = commons;
         let route = &mut self.planning().findings[index].route;
         route.clear();
-        route.extend(best.map(|(cell, ..)| cell));
+        route.extend(best.map(|best| best.cell));
     }
 }

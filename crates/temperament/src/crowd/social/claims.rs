@@ -17,9 +17,9 @@ const PROMISED: &str = "promised";
 
 /// The answer to a claim.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case", tag = "finding")]
+#[serde(rename_all = "snake_case", tag = "verdict")]
 #[non_exhaustive]
-pub enum Finding {
+pub enum ClaimVerdict {
     /// It is true, so it can be said.
     #[non_exhaustive]
     Supported {
@@ -32,6 +32,7 @@ pub enum Finding {
         /// What says so.
         source: FactSource,
         /// The true value, or each of them where the relation has several. Never empty.
+        #[serde(serialize_with = "crate::value::plain::list")]
         truth: Vec<Value>,
     },
     /// Nothing says either way. Decline, or pass it on as a rumour.
@@ -51,6 +52,7 @@ pub struct KnownFact {
     /// What it says of the subject, such as `price`.
     pub relation: String,
     /// The value.
+    #[serde(serialize_with = "crate::value::plain::one")]
     pub value: Value,
     /// Where it comes from.
     pub source: FactSource,
@@ -65,6 +67,7 @@ pub struct Hearsay {
     /// What it says of the subject.
     pub relation: String,
     /// The value that was given.
+    #[serde(serialize_with = "crate::value::plain::one")]
     pub value: Value,
     /// Who said it, if the event had a source.
     pub teller: Option<EntityId>,
@@ -81,15 +84,15 @@ impl Crowd {
     /// Capitals and spacing do not count, `_` is a space, and a text such as `"3"` equals that number.
     ///
     /// ```
-    /// use temperament::{Crowd, Definitions, Finding, Value};
+    /// use temperament::{Crowd, Definitions, ClaimVerdict, Value};
     ///
     /// let definitions = Definitions::from_text(r#"(lore: {"ale": {"price": 3}}, characters: {"host": ()})"#)?;
     /// let mut crowd = Crowd::new(definitions, 0);
     /// let host = crowd.spawn("host")?;
     ///
-    /// let Finding::Contradicted { truth, .. } = crowd.check_claim(host, "ale", "price", 5.0)? else { panic!() };
+    /// let ClaimVerdict::Contradicted { truth, .. } = crowd.check_claim(host, "ale", "price", 5.0)? else { panic!() };
     /// assert_eq!(truth, [Value::Number(3.0)]);
-    /// assert!(matches!(crowd.check_claim(host, "ale", "brewer", "the king")?, Finding::Unknown { .. }));
+    /// assert!(matches!(crowd.check_claim(host, "ale", "brewer", "the king")?, ClaimVerdict::Unknown { .. }));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn check_claim(
@@ -98,7 +101,7 @@ impl Crowd {
         subject: &str,
         relation: &str,
         value: impl Into<Value>,
-    ) -> Result<Finding, Error> {
+    ) -> Result<ClaimVerdict, Error> {
         let view = self.view(agent)?;
         let claimed = view.by_name(value.into());
         if claimed.as_number().is_some_and(|number| !number.is_finite()) {
@@ -109,14 +112,14 @@ impl Crowd {
         // One promise or favour does not rule out another, so these can only support.
         let outranks_memory = matches!(known, Some((FactSource::World, _)));
         if !outranks_memory && view.dealings(subject, relation).iter().any(holds) {
-            return Ok(Finding::Supported { source: FactSource::Memory });
+            return Ok(ClaimVerdict::Supported { source: FactSource::Memory });
         }
         Ok(match known {
-            Some((source, truth)) if truth.iter().any(holds) => Finding::Supported { source },
-            Some((source, truth)) => Finding::Contradicted { source, truth },
+            Some((source, truth)) if truth.iter().any(holds) => ClaimVerdict::Supported { source },
+            Some((source, truth)) => ClaimVerdict::Contradicted { source, truth },
             None => {
                 let rumours = view.rumours().filter(|rumour| rumour.said.is_about(subject, relation));
-                Finding::Unknown { hearsay: rumours.map(hearsay).collect() }
+                ClaimVerdict::Unknown { hearsay: rumours.map(hearsay).collect() }
             }
         })
     }
@@ -229,7 +232,7 @@ fn hearsay(Rumour { said, teller, teller_name, time }: &Rumour) -> Hearsay {
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for ClaimVerdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Supported { source } => write!(formatter, "supported by {source}"),

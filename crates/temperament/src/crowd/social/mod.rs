@@ -9,11 +9,11 @@ mod reviews;
 mod saving;
 mod summary;
 
-pub use claims::{Finding, Hearsay, KnownFact};
-pub use relationship::{Promise, Recollection, Relationship, StanceCause, StanceShift};
+pub use claims::{ClaimVerdict, Hearsay, KnownFact};
+pub use relationship::{MemoryReport, Promise, Relationship, StanceCause, StanceShift};
 pub(super) use reviews::Reviews;
 pub(super) use saving::SavedRelations;
-pub use summary::Summary;
+pub use summary::AgentSummary;
 
 use super::reader::View;
 use crate::social::{Ladder, Moment, Persona, Relations};

@@ -36,7 +36,7 @@ pub struct Relationship {
     /// The latest changes of stance, oldest first.
     pub shifts: Vec<StanceShift>,
     /// What is remembered of them, strongest first.
-    pub memories: Vec<Recollection>,
+    pub memories: Vec<MemoryReport>,
     /// Their open promises and the latest closed ones, oldest first.
     pub promises: Vec<Promise>,
 }
@@ -72,7 +72,7 @@ pub struct StanceShift {
 /// One memory of a person.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Recollection {
+pub struct MemoryReport {
     /// Its kind, from the project's `memories`.
     pub kind: String,
     /// The name of the event that left it.
@@ -169,7 +169,7 @@ impl View<'_> {
             from: rung(shift.from),
             to: rung(shift.to),
         });
-        let memories = rapport.memories.iter().map(|memory| Recollection {
+        let memories = rapport.memories.iter().map(|memory| MemoryReport {
             kind: society.kinds.name(memory.kind).to_string(),
             event: event(memory.event),
             about: memory.about.to_string(),
@@ -232,7 +232,7 @@ impl fmt::Display for Relationship {
         for Promise { about, state, .. } in &self.promises {
             write!(formatter, "\n    promise{}: {state}", quoted(about))?;
         }
-        self.memories.iter().try_for_each(|Recollection { kind, event, about, strength, time }| {
+        self.memories.iter().try_for_each(|MemoryReport { kind, event, about, strength, time }| {
             write!(formatter, "\n    remembers {event}{} at {} s ({kind} {strength:.2})", quoted(about), short(*time))
         })
     }

@@ -145,7 +145,11 @@ impl Translation<Name, u32> for Restoring<'_, '_> {
                 let impact = society.impacts.get(event as usize);
                 let breaks = impact.is_some_and(|impact| matches!(impact.pledge, Some(Pledge::Broken)));
                 if impact.is_none() || (matches!(sort, Sort::Lapse) && !breaks) {
-                    self.matcher.misfit("event", name, "no longer has that effect on people, so its state was dropped");
+                    self.matcher.mismatch(
+                        "event",
+                        name,
+                        "no longer has that effect on people, so its state was dropped",
+                    );
                     return None;
                 }
                 Some(event)
@@ -155,7 +159,7 @@ impl Translation<Name, u32> for Restoring<'_, '_> {
 
     fn stance(&mut self, rung: &Name, person: usize) -> u32 {
         self.name(Sort::Rung, rung).unwrap_or_else(|| {
-            self.matcher.misfit("rung", rung, "is no longer on the ladder, so the nearest one took its place");
+            self.matcher.mismatch("rung", rung, "is no longer on the ladder, so the nearest one took its place");
             self.view.ladder().rung_as_warm_as(self.warmth.get(person).map_or(0.0, |warmth| within(*warmth, -1.0, 1.0)))
         })
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::syntax::Files;
 
-pub(in crate::author) struct Overlay<'a> {
+pub(super) struct Overlay<'a> {
     pub files: &'a dyn Files,
     pub edits: &'a [(PathBuf, String)],
 }

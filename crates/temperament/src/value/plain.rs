@@ -1,0 +1,50 @@
+//! Values as reports serialize them: without their type's name, wherever the shape already tells it.
+
+use serde::{Serialize, Serializer};
+
+use super::{EntityId, Position, Value};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Plain<'v> {
+    Nothing,
+    Number(f32),
+    Bool(bool),
+    Text(&'v str),
+    Entity { entity: EntityId },
+    Flat([f32; 2]),
+    Point([f32; 3]),
+    Entities { entities: &'v [EntityId] },
+}
+
+impl<'v> From<&'v Value> for Plain<'v> {
+    fn from(value: &'v Value) -> Self {
+        match value {
+            Value::Nothing => Self::Nothing,
+            Value::Number(number) => Self::Number(*number),
+            Value::Bool(holds) => Self::Bool(*holds),
+            Value::Text(text) => Self::Text(text),
+            Value::Entity(entity) => Self::Entity { entity: *entity },
+            &Value::Position(Position { x, y, z: 0.0 }) => Self::Flat([x, y]),
+            &Value::Position(Position { x, y, z }) => Self::Point([x, y, z]),
+            Value::Entities(entities) => Self::Entities { entities },
+        }
+    }
+}
+
+pub(crate) fn one<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
+    Plain::from(value).serialize(serializer)
+}
+
+pub(crate) fn list<S: Serializer>(values: &[Value], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(values.iter().map(Plain::from))
+}
+
+/// As a map from the names.
+pub(crate) fn named<S: Serializer, V: Clone + Into<Value>>(
+    values: &[(String, V)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let values: Vec<(_, Value)> = values.iter().map(|(name, value)| (name, value.clone().into())).collect();
+    serializer.collect_map(values.iter().map(|(name, value)| (name, Plain::from(value))))
+}
