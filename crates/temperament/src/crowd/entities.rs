@@ -90,6 +90,9 @@ impl Crowd {
         let mut editor = self.editor(agent)?;
         editor.apply(Project::SELF, Edit::Set([handle as f32; 4]));
         editor.mirror_position();
+        if editor.view().is_leader() {
+            editor.set_leading(true);
+        }
         self.mirror_fields_of(handle as usize);
         Ok(())
     }

@@ -98,6 +98,23 @@ fn a_group_has_one_leader_until_it_leaves() {
 }
 
 #[test]
+fn the_leader_key_follows_the_leaders_entity() {
+    let (mut crowd, red) = (crowd(SQUAD), GroupId::named("red"));
+    let [leader, private] = [0.0, 1.0].map(|x| enlist(&mut crowd, "soldier", "red", x, 0.0));
+    let named = |crowd: &temperament::Crowd| crowd.get_group(red, KeyId::named("group.leader")).unwrap().as_entity();
+    crowd.set_leader(leader, true).unwrap();
+    assert_eq!(named(&crowd), None);
+    for entity in [1, 2].map(EntityId) {
+        crowd.identify(leader, entity).unwrap();
+        assert_eq!(named(&crowd), Some(entity));
+    }
+    crowd.identify(private, EntityId(1)).unwrap();
+    assert_eq!(named(&crowd), Some(EntityId(2)));
+    crowd.remove_entity(EntityId(2)).unwrap();
+    assert_eq!((named(&crowd), crowd.leader_of(red)), (None, Some(leader)));
+}
+
+#[test]
 fn contagion_is_weighted_by_closeness_expressiveness_and_openness() {
     for (distance, loud, open) in [(0.0, 1.0, 1.0), (2.0, 1.0, 1.0), (0.0, 0.4, 1.0), (0.0, 1.0, 0.3), (5.0, 1.0, 1.0)]
     {

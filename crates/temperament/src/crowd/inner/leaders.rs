@@ -13,7 +13,7 @@ impl Crowd {
     /// Makes an agent the leader of its group in place of any other, or has it step down. It also stops leading when
     /// it leaves the group or the crowd.
     ///
-    /// If `group_blackboard` has an entity called `leader`, that is set to the agent's [entity](Self::identify).
+    /// If `group_blackboard` has an entity called `leader`, that holds the agent's [entity](Self::identify).
     pub fn set_leader(&mut self, agent: AgentId, leads: bool) -> Result<(), Error> {
         self.call_mind(agent, &MindCall::Lead(leads))
     }

@@ -109,7 +109,7 @@ impl<'a> View<'a> {
         self.life().map_or(0.0, |life| life.regards.feeling(person, emotion, self.world.now))
     }
 
-    fn is_leader(self) -> bool {
+    pub(in crate::crowd) fn is_leader(self) -> bool {
         self.life().is_some_and(|life| life.leads)
     }
 
