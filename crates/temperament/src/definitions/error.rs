@@ -1,6 +1,7 @@
 //! Why a call was refused.
 
 use crate::grid::GridError;
+use crate::source::closest_name;
 use crate::value::{EntityId, ValueType};
 
 /// A call that could not be carried out. Nothing was changed.
@@ -57,12 +58,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn unknown<'n>(kind: &'static str, name: &str, known: impl Iterator<Item = &'n str>) -> Self {
-        let lower = name.to_lowercase();
-        let suggestion = known
-            .map(|other| (strsim::damerau_levenshtein(&lower, &other.to_lowercase()), other))
-            .filter(|(distance, _)| *distance <= name.chars().count().div_ceil(3))
-            .min_by_key(|(distance, _)| *distance);
-        Self::UnknownName { kind, name: name.to_owned(), suggestion: suggestion.map(|(_, other)| other.to_owned()) }
+        Self::UnknownName { kind, name: name.to_owned(), suggestion: closest_name(name, known).map(str::to_owned) }
     }
 
     pub(crate) fn not_finite(name: &str) -> Self {

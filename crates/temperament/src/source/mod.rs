@@ -17,3 +17,4 @@ pub use fault::Severity;
 pub use limits::Limits;
 pub use sources::Location;
 pub(crate) use sources::{Origin, Sources, Span};
+pub(crate) use suggest::closest_name;

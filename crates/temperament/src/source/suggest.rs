@@ -7,6 +7,13 @@ const SHORTLIST: usize = 24;
 const LONGEST_NAME: usize = 128;
 
 pub(super) fn did_you_mean<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    let name = closest_name(unknown, known)?;
+    let note = if name.to_lowercase() == unknown.to_lowercase() { " Only the letter case differs" } else { "" };
+    Some(format!("did you mean `{name}`?{note}"))
+}
+
+/// The known name that `unknown` is most likely a slip for.
+pub(crate) fn closest_name<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     if unknown.len() > LONGEST_NAME {
         return None;
     }
@@ -29,11 +36,7 @@ pub(super) fn did_you_mean<'a>(unknown: &str, known: impl Iterator<Item = &'a st
         .into_iter()
         .map(|(middle, name)| (strsim::osa_distance(&lower, &name.to_lowercase()), middle, name))
         .min()?;
-    if edits == 0 {
-        Some(format!("did you mean `{name}`? Only the letter case differs"))
-    } else {
-        (edits <= most_edits && edits < letters).then(|| format!("did you mean `{name}`?"))
-    }
+    (edits <= most_edits && edits < letters).then_some(name)
 }
 
 /// How many bytes remain of the longer name once the start and end that both share are taken off.
