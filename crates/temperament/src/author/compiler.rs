@@ -34,6 +34,7 @@ pub(super) struct Compiler<'a> {
     pub searches_read: usize,
     /// Whether the project has pressure, stances or memories of people.
     pub is_social: bool,
+    pub gaps: super::social::Gaps,
     /// How many of the faults are known not to be errors.
     faults_seen: usize,
 }
@@ -65,6 +66,7 @@ impl<'a> Compiler<'a> {
             expanded: HashSet::new(),
             searches_read: 0,
             is_social: false,
+            gaps: Default::default(),
             faults_seen: 0,
         }
     }

@@ -20,7 +20,8 @@ impl Warnings {
 
 impl Crowd {
     /// Takes the warnings that running has raised since the last call: a formula that was not finite, a cost that
-    /// could not be used, or tactics that keep swapping. Each place in the project is reported once.
+    /// could not be used, tactics that keep swapping, or a promise past a character's bound. Each place in the project
+    /// is reported once.
     pub fn take_warnings(&mut self) -> Diagnostics {
         if self.warnings.unread.is_empty() {
             return Diagnostics::default();
@@ -39,6 +40,10 @@ impl Crowd {
             Warning::Dithering(span) => {
                 Fault::warning(span, "these tactics take over from one another many times a second")
                     .help("raise the `momentum`, or give them a `min_duration`, an `exit` or a `cooldown`")
+            }
+            Warning::TooManyPromises(span) => {
+                Fault::warning(span, "this promise was not opened, because the agent has too many open ones")
+                    .help("raise `promises` or `people` in the character's `relations`, or give promises a deadline")
             }
         });
         Diagnostics::new(faults.collect(), sources)

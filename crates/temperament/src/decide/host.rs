@@ -51,6 +51,7 @@ pub(crate) enum Warning {
     NotFinite(Span),
     UnusableCost(Span),
     Dithering(Span),
+    TooManyPromises(Span),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -43,10 +43,25 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| letter == '_' || letter.is_whitespace()).filter(|word| !word.is_empty())
 }
 
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    words(text).flat_map(|word| word.chars().flat_map(char::to_lowercase).chain([' ']))
+}
+
 /// Equal but for capitals and spacing, with `_` as a space.
 pub(crate) fn same_words(a: &str, b: &str) -> bool {
-    let letters = |text| words(text).flat_map(|word| word.chars().flat_map(char::to_lowercase).chain([' ']));
     letters(a).eq(letters(b))
+}
+
+/// A key that is equal for two texts exactly if they are the [same words](same_words).
+pub(crate) fn words_key(text: &str) -> String {
+    letters(text).collect()
+}
+
+/// What stands before an authored line's first `{gap}`, in it and after it.
+pub(crate) fn split_at_gap(line: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = line.split_once('{')?;
+    let (gap, after) = rest.split_once('}')?;
+    Some((before, gap, after))
 }
 
 /// Whether a line holds these words, whole and in a row.

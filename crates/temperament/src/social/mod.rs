@@ -8,7 +8,9 @@ mod relations;
 mod rules;
 
 pub use facts::FactSource;
-pub(crate) use facts::{Fact, Ruling, Rumour, SocialCheck, clip, mentions, same_value, same_words};
+pub(crate) use facts::{
+    Fact, Ruling, Rumour, SocialCheck, clip, mentions, same_value, same_words, split_at_gap, words_key,
+};
 pub(crate) use ladder::Ladder;
 pub(crate) use leak::{Fade, Leaky, Moment, next_leak};
 pub use rapport::PromiseState;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Fact, Fade, Ladder};
 use crate::formula::{Expr, Slot, ValueExpr};
+use crate::source::Span;
 use crate::value::{Table, ValueType};
 
 #[derive(Clone, Debug, Default)]
@@ -47,7 +48,7 @@ pub(crate) struct MemoryKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Pledge {
     /// With the seconds that it may take, and the event that follows if it takes longer.
-    Made(Option<(Expr, u32)>),
+    Made(Option<(Expr, u32)>, Span),
     Kept,
     Broken,
 }

@@ -73,3 +73,28 @@ fn steps_that_fail_say_what_was_found() {
     let cause = "that is praise x1: pressure +0.40, trust +0.02";
     assert_eq!(found, ["it is supported by the lore", wrong, wrong, cause, "ann.trust is 0.52"]);
 }
+
+#[test]
+fn a_line_that_needs_a_fact_which_nothing_states_gets_a_warning() {
+    let warnings = |lines: &str| {
+        let text = r#"(
+            include: ["std/conversation"],
+            lore: {"north_road": {"danger": "wolves"}, "dragon": {"lair": []}},
+            facts: {"ale": {"price": "3"}},
+            events: {"sign": (learns: ("'mill'", "'owner'", "'Hob'"))},
+            characters: {"host": (extends: "talker", brief: {"self": {"name": "Oda"}}, lines: {"help": [LINES]})},
+        )"#;
+        project(&text.replace("LINES", lines)).warnings().clone()
+    };
+    let known = r#""{name} {North_Road.danger} {dragon.lair} {ale.price} {mill.owner} {self.name}",
+        "{world.hour} {bob.position} {the games own}""#;
+    assert!(warnings(known).is_empty(), "{}", warnings(known));
+    for (lines, words) in [
+        (r#""{ale.price} or {ale.prise}""#, "did you mean `ale.price`?"),
+        (r#"(say: ["{wine.price}"])"#, r#"`lore: {"wine": {"price": []}}`"#),
+        (r#""{world.huor}""#, "did you mean `world.hour`?"),
+    ] {
+        let (found, text) = (warnings(lines), warnings(lines).to_string());
+        assert!(found.len() == 1 && text.contains(words) && text.contains("project.ron:6:"), "{text}");
+    }
+}

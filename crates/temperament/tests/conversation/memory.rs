@@ -57,6 +57,24 @@ fn open_promises_are_bounded_without_losing_one() {
 }
 
 #[test]
+fn a_promise_past_either_bound_raises_a_warning() {
+    let mut scene = forgetful();
+    ["a", "b", "A"].iter().for_each(|words| scene.say("promise", ANN, words));
+    assert!(scene.crowd.take_warnings().is_empty());
+    scene.say("promise", ANN, "c");
+    let warning = scene.crowd.take_warnings().to_string();
+    assert!(warning.contains("promise was not opened") && warning.contains("promise: Made"), "{warning}");
+
+    let mut scene = forgetful();
+    let warned = (0..4).map(EntityId).map(|id| {
+        scene.crowd.add_entity(id, "").unwrap();
+        scene.say("promise", id, "soon");
+        scene.crowd.take_warnings().len()
+    });
+    assert_eq!(warned.collect::<Vec<_>>(), [0, 0, 0, 1]);
+}
+
+#[test]
 fn a_promise_is_settled_once_and_only_if_it_was_made() {
     let mut scene = Scene::innkeeper();
     scene.tell("promise_kept", ANN, &[]);

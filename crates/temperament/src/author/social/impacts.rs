@@ -56,7 +56,7 @@ impl<'a> Compiler<'a> {
         }
         let fields = self.fields(node, "`Made`", &["within", "otherwise"]);
         if fields.get("within").or(fields.get("otherwise")).is_none() {
-            return Some(Pledge::Made(None));
+            return Some(Pledge::Made(None, node.span));
         }
         let within = self.required(fields, "within").map(|node| self.not_negative(node, "a duration", context));
         let otherwise = self.required(fields, "otherwise")?;
@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
             let fault = Fault::error(otherwise.span, "this event cannot follow a promise that has lapsed");
             return self.report(fault.help("it needs `promise: Broken`, and a default for each of its `params`"));
         }
-        Some(Pledge::Made(Some((within?, event))))
+        Some(Pledge::Made(Some((within?, event)), node.span))
     }
 
     fn statement(&mut self, node: &'a Node, context: &Context) -> Option<Statement> {

@@ -10,6 +10,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn compile_knowledge(&mut self) {
         for entry in self.entries("facts") {
             for (relation, node) in self.map(Some(entry.node)) {
+                self.gaps.declare(entry.name, &relation.text);
                 if let Some(value) = self.value(node, None, &Context::MIND) {
                     self.project.society.facts.push((entry.name.into(), relation.text.as_str().into(), value));
                 }
@@ -34,6 +35,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn stated_facts(&mut self, subject: &str, node: &'a Node) -> Vec<Fact> {
         let mut facts = Vec::new();
         for (relation, node) in self.map(Some(node)) {
+            self.gaps.declare(subject, &relation.text);
             let values = if let Kind::List(values) = &node.kind { values } else { std::slice::from_ref(node) };
             for value in values.iter().filter_map(|node| self.plain_value(node)) {
                 facts.push(Fact { subject: subject.into(), relation: relation.text.as_str().into(), value });

@@ -1,11 +1,13 @@
 //! Ladders, sources of pressure, kinds of memory and limits on manner.
 
+mod gaps;
 mod impacts;
 mod knowledge;
 mod personas;
 mod recall;
 mod steps;
 
+pub(super) use gaps::Gaps;
 pub(super) use impacts::IMPACT_FIELDS;
 
 use super::compiler::Compiler;
@@ -73,6 +75,7 @@ impl<'a> Compiler<'a> {
             character.varying_emotions.dedup();
         }
         self.compile_knowledge();
+        self.check_gaps();
     }
 
     fn ladder(&mut self, node: &'a Node) -> Option<Ladder> {

@@ -85,14 +85,15 @@ impl<'a> Compiler<'a> {
         let (mut groups, mut plain) = (Vec::new(), Vec::new());
         for node in self.list(Some(node)) {
             if let Kind::Text(_) = node.kind {
-                plain.extend(self.quoted(node));
+                plain.extend(self.line(node));
                 continue;
             }
             let fields = self.fields(node, "a group of lines", &["say", "when", "topics"]);
             let context = &Context { has_target: true, ..Context::MIND };
             let when = fields.get("when").map(|node| self.condition(node, context));
-            let [lines, topics] = [self.required(fields, "say"), fields.get("topics")]
-                .map(|list| self.list(list).iter().filter_map(|node| self.quoted(node)).collect());
+            let say = self.required(fields, "say");
+            let lines = self.list(say).iter().filter_map(|node| self.line(node)).collect();
+            let topics = self.list(fields.get("topics")).iter().filter_map(|node| self.quoted(node)).collect();
             groups.push(LineGroup { when, topics, lines });
         }
         groups.extend((!plain.is_empty()).then(|| LineGroup { when: None, topics: Vec::new(), lines: plain }));

@@ -9,7 +9,7 @@ use super::relationship::seconds;
 use crate::crowd::Crowd;
 use crate::crowd::reader::View;
 use crate::definitions::{Error, Key, Scope};
-use crate::social::{Fact, FactSource, Rumour, same_value, same_words};
+use crate::social::{Fact, FactSource, Rumour, same_value, same_words, words_key};
 use crate::value::{AgentId, EntityId, Value};
 
 /// The relation between a person and what they have promised the agent.
@@ -132,7 +132,7 @@ impl Crowd {
         let mut facts: Vec<KnownFact> = Vec::new();
         let mut seen = std::collections::HashSet::new();
         for (subject, relation) in topics.chain(stated.map(|fact| (&fact.subject, &fact.relation))) {
-            let is_new = seen.insert([subject, relation].map(|text| text.to_lowercase().replace('_', " ")));
+            let is_new = seen.insert([subject, relation].map(|text| words_key(text)));
             let Some((source, values)) = is_new.then(|| self.look_up(view, subject, relation)).flatten() else {
                 continue;
             };

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::crowd::editor::Editor;
 use crate::crowd::feelings::Shift;
 use crate::crowd::reader::Reader;
+use crate::decide::Warning;
 use crate::formula::{Expr, ValueExpr, Watch};
 use crate::social::{Fact, Impact, Leaky, Memory, Moment, Pledge, PromiseState, Relations, Rumour, Statement, clip};
 use crate::value::{EntityId, Parts, Value, time};
@@ -53,7 +54,7 @@ impl Reader<'_> {
         let worth = rapport.map_or(1.0, |rapport| rapport.novelty(event, impact, now));
         let kinds = view.project.society.kinds.iter();
         let due = match &impact.pledge {
-            Some(Pledge::Made(Some((within, lapse)))) => Some((time::from_formula(self.number(within)), *lapse)),
+            Some(Pledge::Made(Some((within, lapse)), _)) => Some((time::from_formula(self.number(within)), *lapse)),
             _ => None,
         };
         Weighed {
@@ -182,7 +183,8 @@ impl Editor<'_> {
             rapport.remember(memory, persona.most_memories, society);
         }
         match (&impact.pledge, rapport.open_promise(about)) {
-            (Some(Pledge::Made(_)), _) if takes_promise => rapport.promise(about.clone(), weighed.due, now),
+            (Some(Pledge::Made(..)), _) if takes_promise => rapport.promise(about.clone(), weighed.due, now),
+            (Some(Pledge::Made(_, span)), _) => self.warnings.extend([Warning::TooManyPromises(*span)]),
             (Some(Pledge::Kept), Some(open)) => rapport.settle(open, PromiseState::Kept, persona.most_promises),
             (Some(Pledge::Broken), Some(open)) => rapport.settle(open, PromiseState::Broken, persona.most_promises),
             _ => {}

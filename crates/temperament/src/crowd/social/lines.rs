@@ -3,7 +3,7 @@
 use crate::crowd::Crowd;
 use crate::crowd::reader::View;
 use crate::definitions::{Error, Lookup};
-use crate::social::mentions;
+use crate::social::{mentions, split_at_gap};
 use crate::value::{AgentId, EntityId, TacticId, Value};
 
 impl Crowd {
@@ -31,9 +31,7 @@ impl Crowd {
 
     fn fill(&self, view: View, mut line: &str, person: Option<EntityId>) -> Option<String> {
         let mut filled = String::new();
-        while let Some((before, (gap, rest))) =
-            line.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-        {
+        while let Some((before, gap, rest)) = split_at_gap(line) {
             filled.push_str(before);
             filled.push_str(&match gap.split_once('.') {
                 Some((subject, relation)) => spoken(&self.look_up(view, subject, relation)?.1),
