@@ -53,6 +53,21 @@ pub fn command(crowd: &Crowd, head: Object, command: &Command) -> Option<Object>
         Command::RouteRequest { from, to, .. } => {
             head.with("kind", "route_request").with("from", point(*from)).with("to", point(*to))
         }
+        Command::State { state, previous, .. } => head
+            .with("kind", "state")
+            .with("state", definitions.key_name(*state))
+            .with("previous", definitions.key_name(*previous)),
+        Command::Changed { key, previous, value, .. } => head
+            .with("kind", "changed")
+            .with("key", definitions.key_name(*key))
+            .with("previous", json::short(*previous))
+            .with("value", json::short(*value)),
+        Command::Crossed { key, threshold, value, rising, .. } => head
+            .with("kind", "crossed")
+            .with("key", definitions.key_name(*key))
+            .with("threshold", json::short(*threshold))
+            .with("value", json::short(*value))
+            .with("rising", rising),
         _ => return None,
     })
 }

@@ -246,6 +246,17 @@ pub fn describe_command(crowd: &Crowd, command: &Command) -> Option<Line> {
         Command::RouteRequest { from, to, .. } => {
             line.plain(format_args!("asks for a route from {} to {}", Value::from(*from), Value::from(*to)))
         }
+        Command::State { state, previous, .. } => match definitions.key_name(*state) {
+            Some(state) => line.plain("enters the state ").styled(STRONG, state),
+            None => line.plain(format_args!("leaves the state {}", definitions.key_name(*previous)?)),
+        },
+        Command::Changed { key, previous, value, .. } => {
+            line.plain(format_args!("{} {} → {}", definitions.key_name(*key)?, number(*previous), number(*value)))
+        }
+        Command::Crossed { key, threshold, rising, .. } => {
+            let verb = if *rising { "reaches" } else { "falls below" };
+            line.plain(format_args!("{} {verb} {}", definitions.key_name(*key)?, number(*threshold)))
+        }
         _ => return None,
     })
 }

@@ -92,3 +92,32 @@ fn a_closed_pipe_is_no_panic_and_hides_no_failure() {
         assert_eq!(ended.status.code(), Some(status), "{}", String::from_utf8_lossy(&ended.stderr));
     }
 }
+
+#[test]
+fn states_and_watched_numbers_are_told() {
+    let project = r#"(
+        emotions: {"fear": ()},
+        states: {"scared": "fear > 0.5"},
+        characters: {"clerk": ()},
+        scenarios: {"fright": (length: 2, agents: {"cy": (character: "clerk")}, script: [
+            (0, Watch("cy", "fear", Threshold(0.5))),
+            (0, Watch("cy", "fear", Change(0.5))),
+            (1, Set("cy", "fear", 0.75)),
+            (2, Set("cy", "fear", 0)),
+        ])},
+    )"#;
+    let folder = folder_with(&[("a.ron", project)]);
+    let objects = run_in(folder.path(), "run ~ --json").exits(0).objects();
+    for expected in [
+        json!({"time": 1.0, "agent": "cy", "kind": "state", "state": "scared", "previous": null}),
+        json!({"time": 1.0, "agent": "cy", "kind": "changed", "key": "fear", "previous": 0.0, "value": 0.75}),
+        json!({
+            "time": 1.0, "agent": "cy", "kind": "crossed", "key": "fear", "threshold": 0.5, "value": 0.75, "rising": true
+        }),
+        json!({"time": 2.0, "agent": "cy", "kind": "state", "state": null, "previous": "scared"}),
+    ] {
+        assert!(objects.contains(&expected), "no {expected} in {objects:?}");
+    }
+    let told = run_in(folder.path(), "run ~").says("enters the state scared").says("leaves the state scared");
+    told.says("fear 0 → 0.75").says("fear reaches 0.5").says("fear falls below 0.5");
+}
