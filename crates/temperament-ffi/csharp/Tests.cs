@@ -21,7 +21,8 @@ internal static class Tests
             ""told"": (params: {""first"": Text(""""), ""second"": Text("""")}, sets: {""motto"": ""second""}),
         },
         actions: {""march"": (params: {""motto"": Text("""")}), ""hide"": ()},
-        characters: {""guard"": (brain: ReactiveFallback([
+        tactics: {""rest"": (node: Wait(1))},
+        characters: {""idler"": (brain: Choose(tactics: [""rest""])), ""guard"": (brain: ReactiveFallback([
             When(test: ""fear > 0.5"", node: Do(""hide"")),
             Do(""march"", {""motto"": ""motto""}),
         ]))},
@@ -127,6 +128,37 @@ internal static class Tests
         Feeling[] feelings = null;
         Equal(1, crowd.Emotions(guard, ref feelings));
         Equal(new Feeling(fear, 1), feelings[0]);
+    }
+
+    public static void StimuliKeepTheirOwnArguments(Crowd crowd, AgentId guard)
+    {
+        EntityId ann = new EntityId(4);
+        crowd.AddEntity(ann, "Ann");
+        Stimulus[] stimuli =
+        {
+            new Stimulus { Event = crowd.Definitions.Event("told"), Arguments = new Value[] { "first", "second" } },
+            new Stimulus { Event = crowd.Definitions.Event("bang"), Source = ann, Arguments = new Value[] { 0.25f } },
+            new Stimulus { Event = crowd.Definitions.Event("told"), Subject = new EntityId(5) },
+        };
+        Refused(ErrorCode.UnknownEntity, "entity 5", () => crowd.Perceive(guard, stimuli, 3));
+        crowd.Perceive(guard, stimuli, 2);
+        Equal("second", crowd.Get(guard, crowd.Definitions.Key("motto")).Text);
+        Equal(0.25f, crowd.Get(guard, crowd.Definitions.Key("fear")).Number);
+    }
+
+    public static void ReportsComeAsText(Crowd crowd, AgentId guard)
+    {
+        EntityId ann = new EntityId(4);
+        crowd.AddEntity(ann, "Ann");
+        crowd.SetLiking(guard, ann, 0.5f);
+        Equal(0.5f, crowd.Liking(guard, ann));
+        Equal(true, crowd.RelationshipAsJson(guard, ann).Contains("\"name\":\"Ann\""));
+        Equal("[]", crowd.RelationshipsAsJson(guard));
+        AgentId idler = crowd.Spawn("idler");
+        TacticId rest = crowd.Definitions.Tactic("rest");
+        crowd.Tick(0.1);
+        Equal(true, crowd.WhyNot(idler, rest).StartsWith("why not rest?"));
+        Equal(true, crowd.WhyNotAsJson(idler, rest).Contains("\"is_running\":true"));
     }
 
     public static void AHandlerThatThrowsLosesNoCommand(Crowd crowd, AgentId guard)

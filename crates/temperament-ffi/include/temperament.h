@@ -123,9 +123,9 @@ typedef struct TmCommand {
     // The state that the agent was in.
     TmId previous_state;
     // A watched number's value now.
-    float level;
+    float value;
     // Its value at the last notice.
-    float previous_level;
+    float previous_value;
     // The threshold that it crossed.
     float threshold;
     // Whether it is now at or above the threshold.
@@ -154,6 +154,22 @@ typedef struct TmFile {
 
 // What a name stands for.
 typedef uint32_t TmNameKind;
+
+// An event that an agent might attend to. Fields may be added at the end, and are then unused while they are 0.
+typedef struct TmStimulus {
+    // Set this to `sizeof(TmStimulus)`. The library reads no more than that.
+    uint64_t size;
+    // What happens.
+    TmId event_id;
+    // Who or what causes it, or null.
+    const TmEntity *source;
+    // Whom it happens to, or null for the agent itself.
+    const TmEntity *subject;
+    // In the order of the event's `params`.
+    const struct TmValue *arguments;
+    // The length of `arguments`.
+    size_t argument_count;
+} TmStimulus;
 
 // An emotion and its level.
 typedef struct TmFeeling {
@@ -203,14 +219,14 @@ typedef struct TmCounters {
 typedef uint32_t TmClaimVerdictKind;
 
 // Where a fact comes from. Later releases may add sources.
-typedef uint32_t TmSourceKind;
+typedef uint32_t TmFactSource;
 
 // The answer to a claim. Fields may be added at the end.
 typedef struct TmClaimVerdict {
     // How the claim stands.
     TmClaimVerdictKind kind;
     // What supports or contradicts it, or 0.
-    TmSourceKind source;
+    TmFactSource source;
     // The true values of a contradicted claim.
     const struct TmValue *truth;
     // The length of `truth`.
@@ -240,10 +256,10 @@ typedef struct TmClaimVerdict {
 // The agent has gone from the state `previous_state` to the state `id`. Either is 0 for none.
 #define TM_COMMAND_STATE 7
 
-// The watched emotion or other number `id` has gone from `previous_level` to `level`.
+// The watched emotion or other number `id` has gone from `previous_value` to `value`.
 #define TM_COMMAND_CHANGED 8
 
-// The watched number `id` has crossed `threshold`, `rising` or not, and is at `level`.
+// The watched number `id` has crossed `threshold`, `rising` or not, and is at `value`.
 #define TM_COMMAND_CROSSED 9
 
 // Another branch or tactic took over, or the agent was suspended.
@@ -494,6 +510,36 @@ TmStatus tm_agent_identify(struct TmCrowd *crowd, TmAgent agent, TmEntity entity
 // The agent that an entity is, or 0. After a load, it finds the agent of each of the game's objects.
 TmStatus tm_entity_agent(struct TmCrowd *crowd, TmEntity entity, TmAgent *out_agent);
 
+// Tells an agent of an event, with its arguments in the order of its `params`. `source` may be null.
+TmStatus tm_agent_notify(struct TmCrowd *crowd,
+                         TmAgent agent,
+                         TmId event_id,
+                         const TmEntity *source,
+                         const struct TmValue *arguments,
+                         size_t argument_count);
+
+// Tells many agents of one event, such as all who heard a shot. It stops at the first error.
+TmStatus tm_crowd_notify(struct TmCrowd *crowd,
+                         const TmAgent *agents,
+                         size_t agent_count,
+                         TmId event_id,
+                         const TmEntity *source,
+                         const struct TmValue *arguments,
+                         size_t argument_count);
+
+// Tells an agent of an event that happens to someone else, `subject`. `source` may be null.
+TmStatus tm_agent_notify_about(struct TmCrowd *crowd,
+                               TmAgent agent,
+                               TmId event_id,
+                               TmEntity subject,
+                               const TmEntity *source,
+                               const struct TmValue *arguments,
+                               size_t argument_count);
+
+// Offers an agent all that it could notice in this tick. It takes in the few that would move it most, as many as its
+// `attention` allows. If one of them is refused, none has any effect.
+TmStatus tm_agent_perceive(struct TmCrowd *crowd, TmAgent agent, const struct TmStimulus *stimuli, size_t count);
+
 // Every emotion of an agent, in the order of their definition. `capacity` and `out_size` count emotions.
 TmStatus tm_agent_emotions(struct TmCrowd *crowd,
                            TmAgent agent,
@@ -525,14 +571,8 @@ TmStatus tm_agent_unwatch(struct TmCrowd *crowd, TmAgent agent, TmId key);
 // Sets how much an agent likes someone, from -1 to 1. It scales what the agent feels about what happens to them.
 TmStatus tm_agent_set_liking(struct TmCrowd *crowd, TmAgent agent, TmEntity person, float liking);
 
-// Tells an agent of an event that happens to someone else, `subject`. `source` may be null.
-TmStatus tm_agent_notify_about(struct TmCrowd *crowd,
-                               TmAgent agent,
-                               TmId event_id,
-                               TmEntity subject,
-                               const TmEntity *source,
-                               const struct TmValue *arguments,
-                               size_t argument_count);
+// How much an agent likes someone. It is 0 for a stranger.
+TmStatus tm_agent_liking(struct TmCrowd *crowd, TmAgent agent, TmEntity person, float *out_liking);
 
 // Sets a blackboard key, a trait, or an emotion, which then decays.
 TmStatus tm_agent_set(struct TmCrowd *crowd, TmAgent agent, TmId key, const struct TmValue *value);
@@ -578,23 +618,6 @@ TmStatus tm_group_set(struct TmCrowd *crowd, TmId group, TmId key, const struct 
 
 // Reads a key of a group's blackboard. The value is lent as by `tm_agent_get`.
 TmStatus tm_group_get(struct TmCrowd *crowd, TmId group, TmId key, struct TmValue *out_value);
-
-// Tells an agent of an event, with its arguments in the order of its `params`. `source` may be null.
-TmStatus tm_agent_notify(struct TmCrowd *crowd,
-                         TmAgent agent,
-                         TmId event_id,
-                         const TmEntity *source,
-                         const struct TmValue *arguments,
-                         size_t argument_count);
-
-// Tells many agents of one event, such as all who heard a shot. It stops at the first error.
-TmStatus tm_crowd_notify(struct TmCrowd *crowd,
-                         const TmAgent *agents,
-                         size_t agent_count,
-                         TmId event_id,
-                         const TmEntity *source,
-                         const struct TmValue *arguments,
-                         size_t argument_count);
 
 // Says where an agent is. Read it back as the key `position`.
 TmStatus tm_agent_set_position(struct TmCrowd *crowd, TmAgent agent, const struct TmPosition *position);
@@ -644,6 +667,23 @@ TmStatus tm_agent_explain(struct TmCrowd *crowd, TmAgent agent, char *buffer, si
 // `tm_agent_explain` as JSON, for a game's own debug view.
 TmStatus tm_agent_explain_json(struct TmCrowd *crowd, TmAgent agent, char *buffer, size_t capacity, size_t *out_size);
 
+// Says why a tactic does not run, and the smallest changes that would make it win. It thinks on copies of the crowd,
+// so it is for tools and debugging.
+TmStatus tm_agent_why_not(struct TmCrowd *crowd,
+                          TmAgent agent,
+                          TmId tactic,
+                          char *buffer,
+                          size_t capacity,
+                          size_t *out_size);
+
+// `tm_agent_why_not` as JSON.
+TmStatus tm_agent_why_not_json(struct TmCrowd *crowd,
+                               TmAgent agent,
+                               TmId tactic,
+                               char *buffer,
+                               size_t capacity,
+                               size_t *out_size);
+
 // Takes the crowd's warnings, such as a division by zero or what no longer fitted in a load. Mostly there are none.
 TmStatus tm_crowd_take_warnings(struct TmCrowd *crowd, char *buffer, size_t capacity, size_t *out_size);
 
@@ -675,7 +715,7 @@ TmStatus tm_crowd_stop_recording(struct TmCrowd *crowd, struct TmBytes *out_reco
 // Reads the settings.
 TmStatus tm_crowd_settings(struct TmCrowd *crowd, struct TmSettings *settings);
 
-// Changes the settings. Read them first: a budget of 0 counts as 1.
+// Changes the settings. A field that is 0 keeps its present value.
 TmStatus tm_crowd_configure(struct TmCrowd *crowd, const struct TmSettings *settings);
 
 // Reads the work of the last think, for a profiler.
@@ -730,6 +770,21 @@ TmStatus tm_agent_stance(struct TmCrowd *crowd,
 
 // An agent's trust in a person, from 0 to 1.
 TmStatus tm_agent_trust(struct TmCrowd *crowd, TmAgent agent, TmEntity person, float *out_trust);
+
+// All that an agent holds for or against a person, as a JSON object: stance, trust, causes, memories and promises.
+TmStatus tm_agent_relationship_json(struct TmCrowd *crowd,
+                                    TmAgent agent,
+                                    TmEntity person,
+                                    char *buffer,
+                                    size_t capacity,
+                                    size_t *out_size);
+
+// `tm_agent_relationship_json` for everyone whom an agent remembers, as a JSON array in the order of their ids.
+TmStatus tm_agent_relationships_json(struct TmCrowd *crowd,
+                                     TmAgent agent,
+                                     char *buffer,
+                                     size_t capacity,
+                                     size_t *out_size);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,9 +1,9 @@
 //! Spawning, removing and overriding agents.
 
-use temperament::{AgentId, CharacterId, EntityId, GroupId, Position, TacticId};
+use temperament::{AgentId, CharacterId, GroupId, Position, TacticId};
 
 use crate::crowd::{TmCrowd, with_crowd, with_session};
-use crate::pointers::{give, give_all, items};
+use crate::pointers::{entity, give, give_all, items};
 use crate::status::TmStatus;
 use crate::value::{TmAgent, TmEntity, TmId, TmPosition};
 
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn tm_agent_force_tactic(
     tactic: TmId,
     target: *const TmEntity,
 ) -> TmStatus {
-    let target = unsafe { target.as_ref() }.copied().map(EntityId);
+    let target = unsafe { entity(target) };
     with_crowd(crowd, |crowd| Ok(crowd.force_tactic(AgentId::from_bits(agent), TacticId::from_bits(tactic), target)?))
 }
 

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use temperament::{Crowd, EntityId, Position, Value};
+use temperament::{Crowd, EntityId, Position, Stimulus, Value};
 
 use crate::commands::Batch;
 use crate::definitions::{DEFINITIONS, TmDefinitions, shared};
 use crate::feelings::TmFeeling;
 use crate::handles::Handles;
-use crate::pointers::{give, items};
+use crate::pointers::give;
 use crate::status::{Failure, Result, TmStatus, guard};
 use crate::talk::LentClaimVerdict;
 use crate::value::{LentValues, TmValue};
@@ -27,6 +27,7 @@ pub(crate) struct Session {
     /// Kept until a buffer is long enough for them.
     pub warnings: String,
     pub arguments: Vec<Value>,
+    pub stimuli: Vec<Stimulus>,
     pub entities: Vec<EntityId>,
     pub points: Vec<Position>,
     pub feelings: Vec<TmFeeling>,
@@ -51,20 +52,13 @@ impl Session {
             lent: LentValues::default(),
             warnings: String::new(),
             arguments: Vec::new(),
+            stimuli: Vec::new(),
             entities: Vec::new(),
             points: Vec::new(),
             feelings: Vec::new(),
             bytes: Vec::new(),
             verdict: LentClaimVerdict::default(),
         }
-    }
-
-    pub(crate) unsafe fn read_arguments(&mut self, arguments: *const TmValue, count: usize) -> Result {
-        self.arguments.clear();
-        for argument in unsafe { items(arguments, count, "arguments") }? {
-            self.arguments.push(unsafe { argument.read() }?);
-        }
-        Ok(())
     }
 
     /// Lends a value in place of the last one.

@@ -1,11 +1,11 @@
 //! Emotion controls, states, and notices of change. `tm_agent_set_number` forces one emotion.
 
-use temperament::{AgentId, EntityId, EventId, KeyId};
+use temperament::{AgentId, EntityId, KeyId};
 
 use crate::crowd::{TmCrowd, with_crowd, with_session};
 use crate::pointers::{give, give_all, items};
 use crate::status::TmStatus;
-use crate::value::{TmAgent, TmEntity, TmId, TmValue};
+use crate::value::{TmAgent, TmEntity, TmId};
 
 /// An emotion and its level.
 #[repr(C)]
@@ -95,26 +95,15 @@ pub extern "C" fn tm_agent_set_liking(crowd: *mut TmCrowd, agent: TmAgent, perso
     with_crowd(crowd, |crowd| Ok(crowd.set_liking(AgentId::from_bits(agent), EntityId(person), liking)?))
 }
 
-/// Tells an agent of an event that happens to someone else, `subject`. `source` may be null.
+/// How much an agent likes someone. It is 0 for a stranger.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn tm_agent_notify_about(
+pub unsafe extern "C" fn tm_agent_liking(
     crowd: *mut TmCrowd,
     agent: TmAgent,
-    event_id: TmId,
-    subject: TmEntity,
-    source: *const TmEntity,
-    arguments: *const TmValue,
-    argument_count: usize,
+    person: TmEntity,
+    out_liking: *mut f32,
 ) -> TmStatus {
-    with_session(crowd, |session| unsafe {
-        let (event, source) = (EventId::from_bits(event_id), source.as_ref().copied().map(EntityId));
-        session.read_arguments(arguments, argument_count)?;
-        Ok(session.crowd.notify_about(
-            AgentId::from_bits(agent),
-            event,
-            EntityId(subject),
-            source,
-            &session.arguments,
-        )?)
+    with_crowd(crowd, |crowd| unsafe {
+        give(out_liking, || Ok(crowd.liking(AgentId::from_bits(agent), EntityId(person))?))
     })
 }

@@ -1,11 +1,11 @@
-//! Setting and reading keys, one at a time or in bulk, and reporting events.
+//! Setting and reading keys, one at a time or in bulk.
 
-use temperament::{AgentId, EntityId, EventId, GroupId, KeyId};
+use temperament::{AgentId, GroupId, KeyId};
 
 use crate::crowd::{TmCrowd, with_crowd, with_session};
 use crate::pointers::{check_array, each, give, item, items};
 use crate::status::TmStatus;
-use crate::value::{TM_VALUE_ENTITIES, TmAgent, TmEntity, TmId, TmValue};
+use crate::value::{TM_VALUE_ENTITIES, TmAgent, TmId, TmValue};
 
 /// Sets a blackboard key, a trait, or an emotion, which then decays.
 #[unsafe(no_mangle)]
@@ -144,40 +144,4 @@ pub unsafe extern "C" fn tm_group_get(
 ) -> TmStatus {
     let (group, key) = (GroupId::from_bits(group), KeyId::from_bits(key));
     with_session(crowd, |session| unsafe { give(out_value, || Ok(session.lend(session.crowd.get_group(group, key)?))) })
-}
-
-/// Tells an agent of an event, with its arguments in the order of its `params`. `source` may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tm_agent_notify(
-    crowd: *mut TmCrowd,
-    agent: TmAgent,
-    event_id: TmId,
-    source: *const TmEntity,
-    arguments: *const TmValue,
-    argument_count: usize,
-) -> TmStatus {
-    unsafe { tm_crowd_notify(crowd, &agent, 1, event_id, source, arguments, argument_count) }
-}
-
-/// Tells many agents of one event, such as all who heard a shot. It stops at the first error.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn tm_crowd_notify(
-    crowd: *mut TmCrowd,
-    agents: *const TmAgent,
-    agent_count: usize,
-    event_id: TmId,
-    source: *const TmEntity,
-    arguments: *const TmValue,
-    argument_count: usize,
-) -> TmStatus {
-    with_session(crowd, |session| unsafe {
-        let (event, source) = (EventId::from_bits(event_id), source.as_ref().copied().map(EntityId));
-        session.read_arguments(arguments, argument_count)?;
-        let mut tell =
-            |&agent| Ok(session.crowd.notify_from(AgentId::from_bits(agent), event, source, &session.arguments)?);
-        match items(agents, agent_count, "agents")? {
-            [only] => tell(only),
-            agents => each(agents, tell),
-        }
-    })
 }

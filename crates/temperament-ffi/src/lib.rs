@@ -5,6 +5,7 @@
 //!
 //! Every function has the same contract. Handles may hold any value. Any other pointer is null, or aligned and valid
 //! for its count of items during the call, and a text ends with a zero byte.
+#![warn(unreachable_pub)]
 #![expect(clippy::missing_safety_doc, reason = "all functions share the contract above")]
 
 mod actions;
@@ -14,6 +15,7 @@ mod commands;
 mod crowd;
 mod definitions;
 mod entities;
+mod events;
 mod feelings;
 mod handles;
 mod keys;
@@ -32,6 +34,7 @@ pub use commands::*;
 pub use crowd::*;
 pub use definitions::*;
 pub use entities::*;
+pub use events::*;
 pub use feelings::*;
 pub use keys::*;
 pub use places::*;

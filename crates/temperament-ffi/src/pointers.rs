@@ -2,7 +2,10 @@
 
 use std::ffi::{CStr, c_char};
 
+use temperament::EntityId;
+
 use crate::status::{Failure, Result, TM_ERROR_NULL, TM_ERROR_SHORT_BUFFER, TM_ERROR_UTF8};
+use crate::value::TmEntity;
 
 #[inline]
 pub(crate) fn check<T>(pointer: *const T, name: &str) -> Result {
@@ -27,6 +30,12 @@ pub(crate) unsafe fn item<'a, T>(pointer: *const T, name: &str) -> Result<&'a T>
 pub(crate) unsafe fn items<'a, T>(pointer: *const T, count: usize, name: &str) -> Result<&'a [T]> {
     check_array(pointer, count, name)?;
     Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(pointer, count) } })
+}
+
+/// Null stands for none.
+#[inline]
+pub(crate) unsafe fn entity(pointer: *const TmEntity) -> Option<EntityId> {
+    unsafe { pointer.as_ref() }.copied().map(EntityId)
 }
 
 pub(crate) fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str> {
@@ -67,6 +76,15 @@ pub(crate) unsafe fn give_text(text: &str, buffer: *mut c_char, capacity: usize,
     }
     let ended = text.replace('\0', "\u{fffd}") + "\0";
     unsafe { give_all(ended.as_bytes(), buffer.cast(), capacity, out_size) }
+}
+
+pub(crate) unsafe fn give_json(
+    report: &impl serde::Serialize,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> Result {
+    unsafe { give_text(&serde_json::to_string(report).map_err(Failure::invalid)?, buffer, capacity, out_size) }
 }
 
 /// Runs one step of a bulk call for each item, up to the first that fails.

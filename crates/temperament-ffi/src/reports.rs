@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
-use temperament::AgentId;
+use temperament::{AgentId, TacticId};
 
 use crate::crowd::{TmCrowd, with_crowd, with_session};
-use crate::pointers::give_text;
-use crate::status::{Failure, TmStatus};
-use crate::value::TmAgent;
+use crate::pointers::{give_json, give_text};
+use crate::status::TmStatus;
+use crate::value::{TmAgent, TmId};
 
 /// Says why an agent does what it does, as text for people. It allocates, so it is for tools and debugging.
 #[unsafe(no_mangle)]
@@ -32,9 +32,41 @@ pub unsafe extern "C" fn tm_agent_explain_json(
     capacity: usize,
     out_size: *mut usize,
 ) -> TmStatus {
-    with_crowd(crowd, |crowd| {
-        let json = serde_json::to_string(&crowd.explain(AgentId::from_bits(agent))?).map_err(Failure::invalid)?;
-        unsafe { give_text(&json, buffer, capacity, out_size) }
+    with_crowd(crowd, |crowd| unsafe {
+        give_json(&crowd.explain(AgentId::from_bits(agent))?, buffer, capacity, out_size)
+    })
+}
+
+/// Says why a tactic does not run, and the smallest changes that would make it win. It thinks on copies of the crowd,
+/// so it is for tools and debugging.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_why_not(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    tactic: TmId,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        let answer = crowd.why_not(AgentId::from_bits(agent), TacticId::from_bits(tactic))?;
+        give_text(&answer.to_string(), buffer, capacity, out_size)
+    })
+}
+
+/// `tm_agent_why_not` as JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_why_not_json(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    tactic: TmId,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        let answer = crowd.why_not(AgentId::from_bits(agent), TacticId::from_bits(tactic))?;
+        give_json(&answer, buffer, capacity, out_size)
     })
 }
 

@@ -41,7 +41,7 @@ unsafe fn copy_fields<T>(from: *const T, to: *mut T, callers: *const T) -> Resul
     check(callers, "the struct")?;
     let size = unsafe { callers.cast::<u64>().read() };
     if size == 0 || !size.is_multiple_of(8) {
-        return Err(Failure::invalid(format!("`size` is {size}; set it to the size of the struct")));
+        return Err(Failure::wrong_size(size));
     }
     let fields = size.min(size_of::<T>() as u64) as usize / 8 - 1;
     unsafe { to.cast::<u64>().add(1).copy_from(from.cast::<u64>().add(1), fields) };
@@ -61,16 +61,20 @@ pub unsafe extern "C" fn tm_crowd_settings(crowd: *mut TmCrowd, settings: *mut T
     with_crowd(crowd, |crowd| unsafe { copy_fields(&crowd.settings().into(), settings, settings) })
 }
 
-/// Changes the settings. Read them first: a budget of 0 counts as 1.
+/// Changes the settings. A field that is 0 keeps its present value.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tm_crowd_configure(crowd: *mut TmCrowd, settings: *const TmSettings) -> TmStatus {
     with_crowd(crowd, |crowd| {
         let mut own = crowd.settings();
-        let mut given = TmSettings::from(own);
+        let mut given = TmSettings::default();
         unsafe { copy_fields(settings, &mut given, settings) }?;
-        own.thinks_per_tick = given.thinks_per_tick;
-        own.expansions_per_tick = given.expansions_per_tick;
-        own.expansions_per_agent = given.expansions_per_agent;
+        for (own, given) in [
+            (&mut own.thinks_per_tick, given.thinks_per_tick),
+            (&mut own.expansions_per_tick, given.expansions_per_tick),
+            (&mut own.expansions_per_agent, given.expansions_per_agent),
+        ] {
+            *own = if given == 0 { *own } else { given };
+        }
         crowd.configure(own);
         Ok(())
     })

@@ -56,6 +56,10 @@ impl Failure {
         Self::new(TM_ERROR_INVALID, message)
     }
 
+    pub(crate) fn wrong_size(size: u64) -> Self {
+        Self::invalid(format!("`size` is {size}; set it to the size of the struct"))
+    }
+
     /// Says which item of a bulk call failed.
     pub(crate) fn at(self, index: usize) -> Self {
         Self { message: format!("item {index}: {}", self.message), ..self }

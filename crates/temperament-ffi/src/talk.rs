@@ -1,4 +1,4 @@
-//! Stance, claims, and the summary for a text generator.
+//! Relationships, claims, and the summary for a text generator.
 
 use std::ffi::c_char;
 
@@ -6,8 +6,8 @@ use temperament::{AgentId, ClaimVerdict, EntityId, FactSource, TacticId};
 
 use crate::arena::Arena;
 use crate::crowd::{TmCrowd, with_crowd, with_session};
-use crate::pointers::{give, give_text, item, text};
-use crate::status::{Failure, TmStatus};
+use crate::pointers::{entity, give, give_json, give_text, item, text};
+use crate::status::TmStatus;
 use crate::value::{LentValues, TmAgent, TmEntity, TmId, TmValue};
 
 /// How a claim stands.
@@ -109,7 +109,7 @@ pub unsafe extern "C" fn tm_agent_summary(
     out_size: *mut usize,
 ) -> TmStatus {
     with_crowd(crowd, |crowd| unsafe {
-        let mut summary = crowd.summary(AgentId::from_bits(agent), person.as_ref().copied().map(EntityId))?;
+        let mut summary = crowd.summary(AgentId::from_bits(agent), entity(person))?;
         if !heard.is_null() {
             summary = summary.answering(text(heard, "heard")?);
         }
@@ -131,9 +131,9 @@ pub unsafe extern "C" fn tm_agent_lines_json(
     out_size: *mut usize,
 ) -> TmStatus {
     with_crowd(crowd, |crowd| unsafe {
-        let (tactic, person) = (TacticId::from_bits(tactic), person.as_ref().copied().map(EntityId));
+        let (tactic, person) = (TacticId::from_bits(tactic), entity(person));
         let lines = crowd.lines(AgentId::from_bits(agent), tactic, person, text(heard, "heard")?)?;
-        give_text(&serde_json::to_string(&lines).map_err(Failure::invalid)?, buffer, capacity, out_size)
+        give_json(&lines, buffer, capacity, out_size)
     })
 }
 
@@ -162,5 +162,34 @@ pub unsafe extern "C" fn tm_agent_trust(
 ) -> TmStatus {
     with_crowd(crowd, |crowd| unsafe {
         give(out_trust, || Ok(crowd.trust(AgentId::from_bits(agent), EntityId(person))?))
+    })
+}
+
+/// All that an agent holds for or against a person, as a JSON object: stance, trust, causes, memories and promises.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_relationship_json(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    person: TmEntity,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give_json(&crowd.relationship(AgentId::from_bits(agent), EntityId(person))?, buffer, capacity, out_size)
+    })
+}
+
+/// `tm_agent_relationship_json` for everyone whom an agent remembers, as a JSON array in the order of their ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_agent_relationships_json(
+    crowd: *mut TmCrowd,
+    agent: TmAgent,
+    buffer: *mut c_char,
+    capacity: usize,
+    out_size: *mut usize,
+) -> TmStatus {
+    with_crowd(crowd, |crowd| unsafe {
+        give_json(&crowd.relationships(AgentId::from_bits(agent))?, buffer, capacity, out_size)
     })
 }

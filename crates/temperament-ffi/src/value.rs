@@ -96,6 +96,16 @@ impl TmValue {
     }
 }
 
+/// Reads an event's arguments in place of those in `values`.
+#[inline]
+pub(crate) unsafe fn read_values(arguments: *const TmValue, count: usize, values: &mut Vec<Value>) -> Result {
+    values.clear();
+    for argument in unsafe { items(arguments, count, "arguments") }? {
+        values.push(unsafe { argument.read() }?);
+    }
+    Ok(())
+}
+
 /// What the values that were last handed out point into.
 #[derive(Default)]
 pub(crate) struct LentValues {

@@ -57,6 +57,15 @@ fn text(bytes: &[u8]) -> TmValue {
     TmValue { kind: TM_VALUE_TEXT, text: bytes.as_ptr().cast(), count: bytes.len() as u32, ..TmValue::default() }
 }
 
+fn stimulus(event: &str, arguments: &[TmValue]) -> TmStimulus {
+    let (size, event_id, argument_count) = (size_of::<TmStimulus>() as u64, id(event), arguments.len());
+    TmStimulus { size, event_id, arguments: arguments.as_ptr(), argument_count, ..TmStimulus::default() }
+}
+
+fn read_json(call: impl Fn(*mut c_char, usize, *mut usize) -> TmStatus) -> serde_json::Value {
+    serde_json::from_str(&read_text(call)).unwrap()
+}
+
 fn read_text(call: impl Fn(*mut c_char, usize, *mut usize) -> TmStatus) -> String {
     let mut size = 0;
     assert_eq!(call(null_mut(), 0, &mut size), TM_ERROR_SHORT_BUFFER, "{}", last_error());
@@ -332,10 +341,13 @@ fn threads_take_turns_on_one_crowd() {
 fn a_warm_frame_allocates_nothing() {
     let (crowd, guard) = start(PROJECT);
     ok(unsafe { tm_agent_set(crowd, guard, id("motto"), &text(b"onward")) });
+    ok(unsafe { tm_entity_add(crowd, 4, c"".as_ptr()) });
     let mut starts = 0;
     let mut frames = || {
         for _ in 0..20 {
             ok(unsafe { tm_agent_notify(crowd, guard, id("bang"), null(), &number(0.001), 1) });
+            ok(unsafe { tm_agent_notify_about(crowd, guard, id("bang"), 4, null(), &number(0.001), 1) });
+            ok(unsafe { tm_agent_perceive(crowd, guard, &stimulus("bang", &[number(0.001)]), 1) });
             ok(tm_crowd_tick(crowd, 0.1));
             got(|size| unsafe { tm_crowd_take_warnings(crowd, &mut 0, 1, size) });
             let commands = got(|out| unsafe { tm_crowd_take_commands(crowd, out) });
@@ -369,6 +381,7 @@ fn what_happens_to_a_friend_is_felt_as_in_rust() {
     ok(unsafe { tm_entity_add(crowd, friend.0, c"".as_ptr()) });
     ok(tm_agent_set_liking(crowd, guard, friend.0, 0.5));
     ok(unsafe { tm_agent_notify_about(crowd, guard, id("theft"), friend.0, null(), &number(0.8), 1) });
+    assert_eq!(got(|out| unsafe { tm_agent_liking(crowd, guard, friend.0, out) }), 0.5);
     assert!(expected > 0.0);
     assert_eq!(level(crowd, guard, rust.definitions().key_name(moved).unwrap()), expected);
 }
@@ -386,4 +399,69 @@ fn claims_are_checked_and_summaries_written() {
     let summary =
         read_text(|buffer, room, size| unsafe { tm_agent_summary(crowd, guard, null(), null(), buffer, room, size) });
     assert!(summary.contains("price"), "{summary}");
+}
+
+#[test]
+fn an_agent_attends_to_the_strongest_stimulus_whatever_the_size_of_the_struct() {
+    #[repr(C)]
+    struct Later(TmStimulus, u64);
+
+    let (crowd, guard) = start(&PROJECT.replace("(brain:", r#"(mind: {"attention": 1}, brain:"#));
+    let (soft, loud) = ([number(0.1)], [number(0.3)]);
+    let stimuli = [stimulus("bang", &soft), stimulus("bang", &loud)];
+    let later = stimuli.map(|one| Later(TmStimulus { size: size_of::<Later>() as u64, ..one }, 0));
+    unsafe {
+        ok(tm_agent_perceive(crowd, guard, stimuli.as_ptr(), 2));
+        assert_eq!(level(crowd, guard, "fear"), 0.3);
+        ok(tm_agent_reset_feelings(crowd, guard));
+        ok(tm_agent_perceive(crowd, guard, later.as_ptr().cast(), 2));
+        ok(tm_agent_perceive(crowd, guard, null(), 0));
+        let second = |stimulus| tm_agent_perceive(crowd, guard, [stimuli[0], stimulus].as_ptr(), 2);
+        refused(second(TmStimulus { size: 0, ..stimuli[1] }), TM_ERROR_INVALID, "item 1: `size` is 0");
+        refused(second(TmStimulus { source: &77, ..stimuli[1] }), TM_ERROR_UNKNOWN_ENTITY, "77");
+        refused(second(TmStimulus { subject: &78, ..stimuli[1] }), TM_ERROR_UNKNOWN_ENTITY, "78");
+        refused(tm_agent_perceive(crowd, guard, null(), 1), TM_ERROR_NULL, "stimuli");
+    }
+    assert_eq!(level(crowd, guard, "fear"), 0.3);
+}
+
+#[test]
+fn a_setting_left_at_zero_keeps_its_value() {
+    let (crowd, _) = start(PROJECT);
+    let empty = TmSettings { size: size_of::<TmSettings>() as u64, ..TmSettings::default() };
+    let (mut before, mut after) = (empty, empty);
+    unsafe {
+        ok(tm_crowd_settings(crowd, &mut before));
+        ok(tm_crowd_configure(crowd, &TmSettings { thinks_per_tick: 7, ..empty }));
+        ok(tm_crowd_settings(crowd, &mut after));
+    }
+    assert_eq!(after, TmSettings { thinks_per_tick: 7, ..before });
+}
+
+#[test]
+fn relationships_and_why_not_come_as_json() {
+    let (crowd, guard) = start(
+        r#"(
+        traits: {"bravery": (default: 0.2)},
+        events: {"gift": (trust: 0.25)},
+        actions: {"hit": (), "run": ()},
+        tactics: {"fight": (weight: "bravery", node: Do("hit")), "flee": (weight: 0.5, node: Do("run"))},
+        characters: {"guard": (brain: Choose(tactics: ["fight", "flee"]))},
+    )"#,
+    );
+    unsafe {
+        ok(tm_entity_add(crowd, 4, c"Ann".as_ptr()));
+        ok(tm_agent_notify(crowd, guard, id("gift"), &4, null(), 0));
+        let ann = read_json(|buffer, room, size| tm_agent_relationship_json(crowd, guard, 4, buffer, room, size));
+        assert!(ann["name"] == "Ann" && ann["trust"] == 0.75 && ann["causes"][0]["event"] == "gift", "{ann}");
+        let all = read_json(|buffer, room, size| tm_agent_relationships_json(crowd, guard, buffer, room, size));
+        assert_eq!(all, serde_json::json!([ann]));
+
+        tick(crowd);
+        let answer =
+            read_json(|buffer, room, size| tm_agent_why_not_json(crowd, guard, id("fight"), buffer, room, size));
+        assert!(answer["suggestions"][0]["name"] == "bravery" && answer["suggestions"][0]["to"] == 0.626, "{answer}");
+        let text = read_text(|buffer, room, size| tm_agent_why_not(crowd, guard, id("fight"), buffer, room, size));
+        assert!(text.starts_with("why not fight?") && text.contains("0.626"), "{text}");
+    }
 }

@@ -56,6 +56,14 @@ namespace Temperament
         public void SetLiking(AgentId agent, EntityId person, float liking) =>
             Check(Native.tm_agent_set_liking(handle, agent.Bits, person.Bits, liking));
 
+        /// <summary>How much an agent likes someone. It is 0 for a stranger.</summary>
+        public float Liking(AgentId agent, EntityId person)
+        {
+            float liking;
+            Check(Native.tm_agent_liking(handle, agent.Bits, person.Bits, out liking));
+            return liking;
+        }
+
         /// <summary>Tells an agent of an event that happens to someone else, which it feels by its liking for them.</summary>
         public void NotifyAbout(AgentId agent, EventId happened, EntityId subject, EntityId? source = null, Value[] arguments = null)
         {

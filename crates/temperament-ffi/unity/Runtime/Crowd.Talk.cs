@@ -90,6 +90,14 @@ namespace Temperament
         public string Stance(AgentId agent, EntityId person) =>
             Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_stance(handle, agent.Bits, person.Bits, buffer, room, out size));
 
+        /// <summary>All that an agent holds for or against a person, as a JSON object.</summary>
+        public string RelationshipAsJson(AgentId agent, EntityId person) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_relationship_json(handle, agent.Bits, person.Bits, buffer, room, out size));
+
+        /// <summary>An agent's relationship with everyone whom it remembers, as a JSON array.</summary>
+        public string RelationshipsAsJson(AgentId agent) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_relationships_json(handle, agent.Bits, buffer, room, out size));
+
         /// <summary>An agent's trust in a person, from 0 to 1.</summary>
         public float Trust(AgentId agent, EntityId person)
         {

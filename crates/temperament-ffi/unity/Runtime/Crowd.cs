@@ -60,7 +60,7 @@ namespace Temperament
             get { double seconds; Check(Native.tm_crowd_now(handle, out seconds)); return seconds; }
         }
 
-        /// <summary>Limits on the work of one tick. A budget of 0 counts as 1.</summary>
+        /// <summary>Limits on the work of one tick. A field that is set to 0 keeps its present value.</summary>
         public Settings Settings
         {
             get
@@ -126,6 +126,14 @@ namespace Temperament
         /// <summary><see cref="Explain"/> as JSON.</summary>
         public string ExplainAsJson(AgentId agent) =>
             Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_explain_json(handle, agent.Bits, buffer, room, out size));
+
+        /// <summary>Says why a tactic does not run, and the smallest changes that would make it win. For tools and debugging.</summary>
+        public string WhyNot(AgentId agent, TacticId tactic) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_why_not(handle, agent.Bits, tactic.Bits, buffer, room, out size));
+
+        /// <summary><see cref="WhyNot"/> as JSON.</summary>
+        public string WhyNotAsJson(AgentId agent, TacticId tactic) =>
+            Text((byte* buffer, UIntPtr room, out UIntPtr size) => Native.tm_agent_why_not_json(handle, agent.Bits, tactic.Bits, buffer, room, out size));
 
         /// <summary>Takes the warnings that running has raised. Mostly it is empty, and then makes no garbage.</summary>
         public string TakeWarnings()

@@ -111,8 +111,8 @@ namespace Temperament
             internal TmPosition from;
             internal TmPosition to;
             internal ulong previous_state;
-            internal float level;
-            internal float previous_level;
+            internal float value;
+            internal float previous_value;
             internal float threshold;
             internal byte rising;
             internal byte has_target;
@@ -131,6 +131,17 @@ namespace Temperament
             internal byte* path;
             internal byte* bytes;
             internal UIntPtr size;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct TmStimulus
+        {
+            internal ulong size;
+            internal ulong event_id;
+            internal ulong* source;
+            internal ulong* subject;
+            internal TmValue* arguments;
+            internal UIntPtr argument_count;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -289,6 +300,18 @@ namespace Temperament
         internal static extern int tm_entity_agent(CrowdHandle crowd, ulong entity, out ulong out_agent);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_notify(CrowdHandle crowd, ulong agent, ulong event_id, ulong* source, TmValue* arguments, UIntPtr argument_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_crowd_notify(CrowdHandle crowd, ulong* agents, UIntPtr agent_count, ulong event_id, ulong* source, TmValue* arguments, UIntPtr argument_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_notify_about(CrowdHandle crowd, ulong agent, ulong event_id, ulong subject, ulong* source, TmValue* arguments, UIntPtr argument_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_perceive(CrowdHandle crowd, ulong agent, TmStimulus* stimuli, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_emotions(CrowdHandle crowd, ulong agent, TmFeeling* buffer, UIntPtr capacity, out UIntPtr out_size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -316,7 +339,7 @@ namespace Temperament
         internal static extern int tm_agent_set_liking(CrowdHandle crowd, ulong agent, ulong person, float liking);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int tm_agent_notify_about(CrowdHandle crowd, ulong agent, ulong event_id, ulong subject, ulong* source, TmValue* arguments, UIntPtr argument_count);
+        internal static extern int tm_agent_liking(CrowdHandle crowd, ulong agent, ulong person, out float out_liking);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_set(CrowdHandle crowd, ulong agent, ulong key, TmValue* value);
@@ -355,12 +378,6 @@ namespace Temperament
         internal static extern int tm_group_get(CrowdHandle crowd, ulong group, ulong key, out TmValue out_value);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int tm_agent_notify(CrowdHandle crowd, ulong agent, ulong event_id, ulong* source, TmValue* arguments, UIntPtr argument_count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int tm_crowd_notify(CrowdHandle crowd, ulong* agents, UIntPtr agent_count, ulong event_id, ulong* source, TmValue* arguments, UIntPtr argument_count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_set_position(CrowdHandle crowd, ulong agent, TmPosition* position);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -395,6 +412,12 @@ namespace Temperament
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_explain_json(CrowdHandle crowd, ulong agent, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_why_not(CrowdHandle crowd, ulong agent, ulong tactic, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_why_not_json(CrowdHandle crowd, ulong agent, ulong tactic, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_crowd_take_warnings(CrowdHandle crowd, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
@@ -455,5 +478,11 @@ namespace Temperament
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_trust(CrowdHandle crowd, ulong agent, ulong person, out float out_trust);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_relationship_json(CrowdHandle crowd, ulong agent, ulong person, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_agent_relationships_json(CrowdHandle crowd, ulong agent, byte* buffer, UIntPtr capacity, out UIntPtr out_size);
     }
 }

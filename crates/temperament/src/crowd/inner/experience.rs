@@ -15,6 +15,14 @@ use crate::formula::maths::unit;
 use crate::mind::Stimulus;
 use crate::value::{AgentId, EntityId, EventId, Parts, Value};
 
+/// A stimulus whose arguments are borrowed.
+struct Offer<'a> {
+    event: EventId,
+    source: Option<EntityId>,
+    subject: Option<EntityId>,
+    arguments: &'a [Value],
+}
+
 /// A stimulus that has been checked.
 struct Candidate {
     relevance: f32,
@@ -37,18 +45,29 @@ impl Crowd {
         source: impl Into<Option<EntityId>>,
         arguments: &[Value],
     ) -> Result<(), Error> {
-        let stimulus = Stimulus { source: source.into(), ..Stimulus::new(event, arguments).happening_to(subject) };
-        self.perceive(agent, &[stimulus])
+        let (source, subject) = (source.into(), Some(subject));
+        self.record(|| Call::Perceive(agent, vec![Stimulus { source, subject, ..Stimulus::new(event, arguments) }]));
+        self.attend(agent, std::iter::once(Offer { event, source, subject, arguments }))
     }
 
     /// Offers an agent all that it could notice in this tick. It takes in the few that would move it most, as many as
     /// its `attention` allows, in the order given. If one of them is refused, none has any effect.
     pub fn perceive(&mut self, agent: AgentId, stimuli: &[Stimulus]) -> Result<(), Error> {
         self.record(|| Call::Perceive(agent, stimuli.to_vec()));
+        let offers = stimuli.iter().map(|&Stimulus { event, source, subject, ref arguments }| Offer {
+            event,
+            source,
+            subject,
+            arguments,
+        });
+        self.attend(agent, offers)
+    }
+
+    fn attend<'a>(&mut self, agent: AgentId, offers: impl Iterator<Item = Offer<'a>>) -> Result<(), Error> {
         let seat = self.seat(agent)?;
         let mut editor = self.editor_at(seat);
         let mut candidates = SmallVec::<[Candidate; 8]>::new();
-        for (position, stimulus) in stimuli.iter().enumerate() {
+        for (position, stimulus) in offers.enumerate() {
             candidates.push(editor.consider(position, stimulus)?);
         }
         let attention = editor.read(&[], |reader| reader.number(&reader.view.character().nature.attention));
@@ -66,9 +85,9 @@ impl Crowd {
 }
 
 impl Editor<'_> {
-    fn consider(&mut self, position: usize, stimulus: &Stimulus) -> Result<Candidate, Error> {
+    fn consider(&mut self, position: usize, stimulus: Offer) -> Result<Candidate, Error> {
         let event = stimulus.event.index_in(self.project)?;
-        let (source, frame) = self.check_event(event, stimulus.source, &stimulus.arguments)?;
+        let (source, frame) = self.check_event(event, stimulus.source, stimulus.arguments)?;
         stimulus.subject.map(|subject| self.world.entities.handle(subject)).transpose()?;
         let other = stimulus.subject.filter(|&subject| Some(subject) != self.view().entity());
         let liking = other.map(|other| self.view().liking(other));
