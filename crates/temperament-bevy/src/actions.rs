@@ -56,6 +56,7 @@ pub trait ActionAppExt: sealed::Sealed {
     fn add_action<A: Send + Sync + 'static>(&mut self, name: &str) -> &mut Self;
 }
 
+#[expect(unnameable_types, reason = "that is what seals the trait")]
 mod sealed {
     pub trait Sealed {}
     impl Sealed for bevy_app::App {}

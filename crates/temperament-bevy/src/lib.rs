@@ -4,6 +4,7 @@
 //! resource takes what the game reports, and what agents decide comes back as [`Doing`] components and as
 //! [`AgentCommand`] messages.
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unreachable_pub)]
 
 mod actions;
 mod agents;

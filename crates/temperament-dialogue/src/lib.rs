@@ -14,6 +14,7 @@
 //! Both are trained on model-labelled player lines and on XED (Öhman, Pàmies, Kajava and Tiedemann, 2020; CC BY 4.0),
 //! and use word vectors derived from all-MiniLM-L6-v2 (Apache-2.0).
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unreachable_pub)]
 
 mod builtin;
 #[cfg(feature = "minilm")]

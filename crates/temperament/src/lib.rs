@@ -5,6 +5,7 @@
 //! the game sets values and reports events, and reads back [`Command`]s. A [`Planner`] and a [`RouteSearch`] also
 //! work on their own, and a [`Playback`] runs a scenario in place of a game.
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unreachable_pub)]
 
 // A module imports only those before it: source, value, formula, syntax, mind, social, appraisal, grid, plan, decide,
 // definitions, author, crowd, scenario.

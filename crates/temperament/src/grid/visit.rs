@@ -1,4 +1,5 @@
 //! The grid as a `petgraph` graph. Every cell is a node; a blocked one has no edges.
+#![expect(unnameable_types, reason = "the iterators are reached only as associated types of `petgraph`'s traits")]
 
 use std::iter::Map;
 use std::ops::Range;
