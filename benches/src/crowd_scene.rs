@@ -96,6 +96,14 @@ fn project() -> String {
     )
 }
 
+struct Argument(Option<Value>);
+
+impl AsRef<[Value]> for Argument {
+    fn as_ref(&self) -> &[Value] {
+        self.0.as_slice()
+    }
+}
+
 /// Our side of the workload.
 pub struct Scene {
     /// The crowd.
@@ -128,10 +136,10 @@ impl Scene {
     /// One tick, with the game's side.
     pub fn tick(&mut self, incidents: &[Incident]) {
         self.crowd.advance(FRAME);
-        for &(agent, event, argument) in incidents {
-            let argument = argument.map(Value::Number);
-            self.crowd.notify(self.agents[agent], self.events[event], argument.as_slice()).expect("the event exists");
-        }
+        let events = incidents.iter().map(|&(agent, event, argument)| {
+            (self.agents[agent], self.events[event], None, Argument(argument.map(Value::Number)))
+        });
+        self.crowd.notify_many(events).expect("the events exist");
         self.game.think(&mut self.crowd);
     }
 

@@ -1,6 +1,6 @@
 //! The `crowd` workload against a hand-written brain, and what it costs by threads, by size and to save.
 
-use std::sync::Arc;
+use std::sync::{Arc, Barrier};
 use std::time::{Duration, Instant};
 
 use temperament::{Command, Crowd, Definitions, Save};
@@ -52,11 +52,25 @@ pub(super) fn crowd() -> Row {
 pub(super) fn threads() -> Row {
     let script = script(AGENTS);
     let ((two, with_two), (one, with_one)) = (run(&script, 2), run(&script, 1));
-    Row::new(two).peer(
-        "temperament_one_thread",
-        one,
-        with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes(),
-    )
+    let agree = with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes();
+    Row::new(two).peer("temperament_one_thread", one, agree).figure("two_separate_crowds_ratio", one / apart())
+}
+
+/// The time for two crowds of half the size that share nothing, on a thread each: the most that the machine can give.
+fn apart() -> f64 {
+    let script = script(AGENTS / 2);
+    let tick_end = Barrier::new(2);
+    let half = || {
+        let mut scene = Scene::new(Scene::definitions(), &script);
+        time(&script, |incidents| {
+            scene.tick(incidents);
+            tick_end.wait();
+        })
+    };
+    std::thread::scope(|scope| {
+        let other = scope.spawn(half);
+        half().max(other.join().expect("the thread ends")) / 2.0
+    })
 }
 
 pub(super) fn sizes() -> Row {

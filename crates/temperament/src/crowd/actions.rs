@@ -1,6 +1,7 @@
 //! Reporting how actions end, and listing those that run.
 
 use super::Crowd;
+use super::block::Seat;
 use super::editor::Editor;
 use super::record::Call;
 use crate::decide::{Arguments, Kind, Outcome};
@@ -26,9 +27,21 @@ impl Crowd {
     #[inline]
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
         self.record(|| Call::Finish(ticket, outcome, None));
-        if let Ok(mut editor) = self.editor(ticket.agent())
-            && let Some(run) = editor.open_run(ticket)
-        {
+        let Some(&seat) = self.seats.get(ticket.agent().0) else { return };
+        let (block, lane) = (&mut self.blocks[seat.block()], seat.lane());
+        if block.is_charted(lane) && !block.standings[lane].has_effects {
+            let standing = &mut block.standings[lane];
+            let is_open = (standing.serial == ticket.serial()) & standing.outcome.is_none();
+            standing.outcome = std::hint::select_unpredictable(is_open, Some(outcome), standing.outcome);
+            block.reported |= u64::from(is_open) << lane;
+        } else {
+            self.finish_run(seat, ticket, outcome);
+        }
+    }
+
+    fn finish_run(&mut self, seat: Seat, ticket: Ticket, outcome: Outcome) {
+        let mut editor = self.editor_at(seat);
+        if let Some(run) = editor.open_run(ticket) {
             editor.finish(run, outcome);
         }
     }
@@ -56,11 +69,13 @@ impl Crowd {
     /// An agent's running actions, oldest first. After a load, the game rebuilds its side from these.
     pub fn running_actions(&self, agent: AgentId) -> Result<impl Iterator<Item = RunningAction>, Error> {
         let seat = self.seat(agent)?;
-        let runs = self.blocks[seat.block()].states[seat.lane()].runs.iter().filter(|run| run.outcome.is_none());
+        let runs = self.blocks[seat.block()]
+            .runs_of(&self.definitions.project, seat.lane())
+            .filter(|run| run.outcome.is_none());
         Ok(runs.map(move |run| RunningAction {
             action: ActionId(self.definitions.project.actions.id(run.action)),
             ticket: Ticket::from_parts(agent, run.serial),
-            arguments: run.arguments.clone(),
+            arguments: run.arguments,
         }))
     }
 
@@ -68,7 +83,8 @@ impl Crowd {
     pub fn running_tactics(&self, agent: AgentId) -> Result<impl Iterator<Item = (TacticId, Option<EntityId>)>, Error> {
         let (project, seat) = (&*self.definitions.project, self.seat(agent)?);
         let (block, brain) = (&self.blocks[seat.block()], &self.view_at(seat).character().program.brain);
-        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        // No tactic runs while an agent is charted.
+        let (marks, slots) = (block.stored_marks(project, seat.lane()), block.slots_of(project, seat.lane()));
         Ok(brain.nodes.iter().enumerate().filter_map(move |(index, node)| {
             let Kind::Choose(choose) = &node.kind else { return None };
             let (choice, target) = brain.running_choice(index, choose, marks, slots)?;
@@ -79,7 +95,10 @@ impl Crowd {
 
 impl Editor<'_> {
     #[inline(always)]
-    fn open_run(&self, ticket: Ticket) -> Option<usize> {
+    fn open_run(&mut self, ticket: Ticket) -> Option<usize> {
+        if self.block.is_charted(self.lane) {
+            self.block.unfold(self.project, self.lane);
+        }
         self.block.states[self.lane].runs.iter().position(|run| run.serial == ticket.serial() && run.outcome.is_none())
     }
 

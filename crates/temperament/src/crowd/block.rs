@@ -3,6 +3,7 @@
 use super::commons::Place;
 use super::reader::View;
 use super::search::Planning;
+use super::standing::Standing;
 use super::world::World;
 use crate::decide::{BrainState, Ledger, Mark, NodeIndex};
 use crate::definitions::{Project, Scope};
@@ -70,8 +71,6 @@ pub(super) struct Profile {
     pub order: u64,
     /// The emotions that may be away from rest, each on the bit of its position modulo 64.
     pub moving: u64,
-    /// When every emotion that decisions read will have come to rest.
-    pub calm_at: Time,
     pub group: u32,
     pub map: Option<u32>,
     pub detail: u8,
@@ -88,51 +87,62 @@ impl Profile {
 
 /// What formulas read of a block's agents.
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Minds {
-    pub character: u32,
     pub columns: Vec<Lanes>,
+    pub character: u32,
+    pub profiles: Vec<Profile>,
     pub stamps: Vec<[Time; LANES]>,
     /// When each agent's emotions last changed other than by decay.
     pub felt_at: [Time; LANES],
-    pub profiles: Vec<Profile>,
+    /// When every emotion that each agent's decisions read will have come to rest.
+    pub calm_at: [Time; LANES],
 }
 
+/// The fields that every tick and every call of the game read come first, so that they share few cache lines.
 #[derive(Debug)]
+#[repr(C, align(64))]
 pub(super) struct Block {
-    pub occupied: LaneSet,
     pub awake: LaneSet,
     /// Agents with an outcome that their tree has not taken yet.
     pub reported: LaneSet,
     /// Agents for which a check by column can stand in for a think.
     pub settled: LaneSet,
+    /// Agents whose tree state is their standing.
+    pub charted: LaneSet,
+    /// Empty unless the brain has a flowchart.
+    pub standings: Box<[Standing]>,
+    pub occupied: LaneSet,
+    /// The agents that think in this tick.
+    pub due: LaneSet,
     pub suspended: LaneSet,
     /// Agents whose detail level lets them think only now and then.
     pub slow: LaneSet,
     /// Slow agents whose time has come.
     pub ready: LaneSet,
-    /// Agents whose formulas cannot be evaluated by column.
-    pub one_by_one: LaneSet,
-    /// The agents that think in this tick.
-    pub due: LaneSet,
     /// No later than the earliest alarm of a sleeping agent.
     pub next_alarm: Time,
-    pub alarms: [Time; LANES],
-    pub watches: [Watch; LANES],
-    /// The part of each watch that no check covers.
-    pub unchecked_watches: [Watch; LANES],
-    /// What each check found in each settled agent's last think.
-    pub found: Vec<Lanes>,
     pub minds: Minds,
     pub life: super::inner::BlockLife,
+    /// Agents whose formulas cannot be evaluated by column.
+    pub one_by_one: LaneSet,
+    /// Holds all that any settled agent watches.
+    pub ever_watched: Watch,
+    /// What each check found in each settled agent's last think.
+    pub found: Vec<Lanes>,
     /// Each agent's marks, one after another, and likewise its slots.
     pub marks: Vec<Mark>,
     pub slots: Vec<u64>,
     pub states: Vec<BrainState>,
+    pub alarms: [Time; LANES],
+    pub watches: [Watch; LANES],
+    /// The part of each watch that no check covers.
+    pub unchecked_watches: [Watch; LANES],
 }
 
 impl Block {
     pub(super) fn new(project: &Project, character: u32) -> Self {
-        let layout = project.layout(Scope::Agent);
+        let (layout, program) = (project.layout(Scope::Agent), &project.character(character).program);
         Self {
             occupied: 0,
             awake: 0,
@@ -142,23 +152,27 @@ impl Block {
             slow: 0,
             ready: 0,
             one_by_one: 0,
+            charted: 0,
             due: 0,
+            ever_watched: Watch::NOTHING,
             next_alarm: NEVER,
             alarms: [NEVER; LANES],
             watches: [Watch::NOTHING; LANES],
             unchecked_watches: [Watch::NOTHING; LANES],
-            found: vec![[0.0; LANES]; project.character(character).program.sheet.checks.len()],
+            found: vec![[0.0; LANES]; program.sheet.checks.len()],
             minds: Minds {
                 character,
                 columns: vec![[0.0; LANES]; layout.columns.len()],
                 stamps: vec![[NEVER; LANES]; layout.stamps as usize],
                 felt_at: [0; LANES],
+                calm_at: [0; LANES],
                 profiles: Vec::new(),
             },
             life: super::inner::BlockLife::new(project),
             marks: Vec::new(),
             slots: Vec::new(),
             states: Vec::new(),
+            standings: vec![Standing::default(); if program.flowchart.is_some() { LANES } else { 0 }].into(),
         }
     }
 
@@ -200,6 +214,7 @@ impl Block {
             &mut self.slow,
             &mut self.ready,
             &mut self.one_by_one,
+            &mut self.charted,
         ] {
             assign(set, lane, false);
         }
@@ -212,7 +227,8 @@ impl Block {
         View { project, world, minds: &self.minds, lane }
     }
 
-    pub(super) fn marks_of(&self, project: &Project, lane: usize) -> &[Mark] {
+    /// All idle while the agent is charted.
+    pub(super) fn stored_marks(&self, project: &Project, lane: usize) -> &[Mark] {
         &self.marks[row(lane, project.character(self.minds.character).program.brain.nodes.len())]
     }
 

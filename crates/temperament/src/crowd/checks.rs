@@ -6,8 +6,8 @@
 
 use super::block::{Block, LaneSet, row};
 use super::columns::{Wide, lanes_where};
-use crate::decide::{Attention, Choose, Kind};
-use crate::definitions::{Check, Program};
+use crate::decide::{Attention, Kind};
+use crate::definitions::{Check, Contender, Program};
 use crate::formula::{LANES, Lanes};
 
 /// What a check found for an agent whose think did not reach it.
@@ -25,7 +25,7 @@ impl Block {
             found[lane] = match *check {
                 _ if attention.checked >> position & 1 == 0 => NOT_VISITED,
                 Check::Condition(_) => (attention.held >> position & 1) as f32,
-                Check::Choose(node, _) => match marks[node].child_of(node).map(|child| &brain.nodes[child].kind) {
+                Check::Choose { node, .. } => match marks[node].child_of(node).map(|child| &brain.nodes[child].kind) {
                     Some(Kind::Tactic(choice)) => *choice as f32,
                     _ => NO_TACTIC,
                 },
@@ -55,10 +55,8 @@ impl Wide for CheckPass<'_> {
                             u32::from((found[lane] != NOT_VISITED) & ((now[lane] != 0.0) != (found[lane] != 0.0)));
                     }
                 }
-                Check::Choose(node, momentum) => {
-                    if let Kind::Choose(choose) = &self.program.brain.nodes[node].kind {
-                        check_choose(choose, momentum, self.results, found, &mut upset);
-                    }
+                Check::Choose { momentum, ref ranks, .. } => {
+                    check_choose(ranks, momentum, self.results, found, &mut upset)
                 }
             }
         }
@@ -68,31 +66,29 @@ impl Wide for CheckPass<'_> {
 
 /// Marks the agents whose running tactic ends or scores 0, or for whom another tactic beats it.
 #[inline(always)]
-fn check_choose(choose: &Choose, momentum: f32, results: &[Lanes], running: &Lanes, upset: &mut [u32; LANES]) {
-    // Ranks are small enough to be exact as floats. An agent that was not here holds a seat that nothing beats.
-    let mut seat_rank = [0.0; LANES];
-    for lane in 0..LANES {
-        let vacant = if running[lane] == NO_TACTIC { f32::MIN } else { 0.0 };
-        seat_rank[lane] = if running[lane] == NOT_VISITED { f32::MAX } else { vacant };
-    }
-    let mut seat_score = [0.0; LANES];
-    for (position, choice) in choose.choices.iter().enumerate() {
-        let (score, ends) = (&results[choice.score.0 as usize], &results[choice.ends.0 as usize]);
-        let (position, rank) = (position as f32, choice.rank as f32);
-        for lane in 0..LANES {
-            let runs = running[lane] == position;
-            upset[lane] |= u32::from(runs & ((ends[lane] != 0.0) | (score[lane] <= 0.0)));
-            // Sums, because a choice between old and new becomes a masked store, which is slow.
-            seat_rank[lane] += if runs { rank } else { 0.0 };
-            seat_score[lane] += if runs { score[lane] * momentum } else { 0.0 };
+fn check_choose(ranks: &[Vec<Contender>], momentum: f32, results: &[Lanes], running: &Lanes, upset: &mut [u32; LANES]) {
+    // Flags are all ones or all zeros, because a choice between old and new becomes a masked store, which is slow.
+    let flag = |holds: bool| u32::from(holds).wrapping_neg();
+    let only_if = |flag: u32, score: f32| f32::from_bits(flag & score.to_bits());
+    let mut outranks = running.map(|running| flag(running == NOT_VISITED));
+    for rank in ranks {
+        let (mut is_here, mut seat, mut rival) = ([0_u32; LANES], [0.0; LANES], [0.0; LANES]);
+        for contender in rank {
+            let [score, bar, ends] =
+                [contender.score, contender.bar, contender.ends].map(|column| &results[column.0 as usize]);
+            for lane in 0..LANES {
+                let runs = flag(running[lane] == contender.position);
+                let offer = only_if(!runs & flag(score[lane] > bar[lane]), score[lane]);
+                is_here[lane] |= runs;
+                seat[lane] += only_if(runs & flag(ends[lane] == 0.0), score[lane]);
+                rival[lane] = if rival[lane] > offer { rival[lane] } else { offer };
+            }
         }
-    }
-    for (position, choice) in choose.choices.iter().enumerate() {
-        let (score, bar) = (&results[choice.score.0 as usize], &results[choice.bar.0 as usize]);
-        let (position, rank) = (position as f32, choice.rank as f32);
         for lane in 0..LANES {
-            let beats = (rank > seat_rank[lane]) | ((rank == seat_rank[lane]) & (score[lane] > seat_score[lane]));
-            upset[lane] |= u32::from(beats & (score[lane] > bar[lane]) & (running[lane] != position));
+            let (is_beaten, is_over) =
+                (flag(rival[lane] > seat[lane] * momentum), is_here[lane] & flag(seat[lane] <= 0.0));
+            upset[lane] |= !outranks[lane] & (is_beaten | is_over);
+            outranks[lane] |= is_here[lane];
         }
     }
 }

@@ -65,7 +65,10 @@ impl Wide for SheetPass<'_> {
         if results.len() < sheet.column_count {
             results.resize(sheet.column_count, [0.0; LANES]);
         }
-        fetch(minds, sheet);
+        if sheet.reads_emotions {
+            std::hint::black_box(minds.felt_at.iter().step_by(8).fold(0, |all, time| all ^ time));
+        }
+        fetch(sheet.own_columns.iter().map(|&column| &minds.columns[column as usize]));
         let mut elapsed = None;
         // Zero times a finite number is zero, so this stays zero until a result is not finite.
         let mut poison: Lanes = [0.0; LANES];
@@ -114,15 +117,13 @@ impl Wide for SheetPass<'_> {
     }
 }
 
-/// Touches every cache line that the sheet will read. In a large crowd they are all cold, and asked for together they
-/// arrive in the time that a few would take one after another.
+/// Touches every cache line of these columns. In a large crowd they are all cold, and asked for together they arrive
+/// in the time that a few would take one after another.
 #[inline(always)]
-fn fetch(minds: &Minds, sheet: &Sheet) {
-    let mut all = minds.felt_at.iter().step_by(8).fold(0, |all, time| all ^ *time as u32);
-    for column in sheet.own_columns.iter().map(|&column| &minds.columns[column as usize]) {
-        all = [0, 16, 32, 48, LANES - 1].iter().fold(all, |all, &lane| all ^ column[lane].to_bits());
-    }
-    std::hint::black_box(all);
+pub(super) fn fetch<'a>(columns: impl IntoIterator<Item = &'a Lanes>) {
+    let touch =
+        |all, column: &Lanes| [0, 16, 32, 48, LANES - 1].iter().fold(all, |all, &lane| all ^ column[lane].to_bits());
+    std::hint::black_box(columns.into_iter().fold(0, touch));
 }
 
 #[inline(always)]

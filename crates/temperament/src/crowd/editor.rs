@@ -1,5 +1,7 @@
 //! Changing one agent between thinks.
 
+use std::ops::Deref;
+
 use super::block::{Block, Profile};
 use super::board::{Edit, Own, Storage};
 use super::feelings::Shift;
@@ -10,18 +12,38 @@ use crate::definitions::{Error, Key, KeyKind, Project, Scope};
 use crate::formula::Interval;
 use crate::value::{EntityId, Value, ValueType};
 
-pub(super) struct Editor<'a> {
+/// An editor's hold on the world. One that runs beside others can only read it, and gets only work that leaves it as
+/// it is.
+pub(super) trait Access: Deref<Target = World> {
+    fn exclusive(&mut self) -> Option<&mut World>;
+}
+
+impl Access for &mut World {
+    #[inline(always)]
+    fn exclusive(&mut self) -> Option<&mut World> {
+        Some(self)
+    }
+}
+
+impl Access for &World {
+    fn exclusive(&mut self) -> Option<&mut World> {
+        debug_assert!(false, "work that changes the world was shared out");
+        None
+    }
+}
+
+pub(super) struct Editor<'a, W = &'a mut World> {
     pub project: &'a Project,
-    pub world: &'a mut World,
+    pub world: W,
     pub block: &'a mut Block,
     pub lane: usize,
     pub warnings: &'a mut Warnings,
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_> {
-        self.block.view(self.project, self.world, self.lane)
+        self.block.view(self.project, &self.world, self.lane)
     }
 
     pub(super) fn profile(&mut self) -> &mut Profile {
@@ -31,7 +53,7 @@ impl Editor<'_> {
     /// Reads formulas, and keeps any warnings that they raise.
     #[inline(always)]
     pub(super) fn read<T>(&mut self, arguments: &[crate::value::Parts], read: impl FnOnce(&mut Reader) -> T) -> T {
-        let mut reader = Reader { arguments, ..self.block.view(self.project, self.world, self.lane).reader() };
+        let mut reader = Reader { arguments, ..self.block.view(self.project, &self.world, self.lane).reader() };
         let result = read(&mut reader);
         if !reader.warnings.is_empty() {
             self.warnings.extend(reader.warnings);
@@ -45,7 +67,7 @@ impl Editor<'_> {
         let key = &self.project.keys[index];
         if key.scope != Scope::Agent {
             let group = self.profile().group;
-            return self.world.apply(self.project, group, index, edit);
+            return self.world.exclusive().map_or((), |world| world.apply(self.project, group, index, edit));
         }
         if Own(&mut self.block.minds, self.lane).apply(key, edit, self.world.now) {
             self.block.wake_for(self.lane, key.watch);
@@ -60,10 +82,14 @@ impl Editor<'_> {
         let view = self.view();
         if let Some(entity) = view.entity() {
             let edit = view.position().map_or(Edit::Clear, |position| Edit::Set(position.to_parts()));
-            self.world.apply_to_field(self.project, entity, Project::POSITION, edit);
+            if let Some(world) = self.world.exclusive() {
+                world.apply_to_field(self.project, entity, Project::POSITION, edit);
+            }
         }
     }
+}
 
+impl Editor<'_> {
     /// Sets a key to a value from the game.
     #[inline(always)]
     pub(super) fn set(&mut self, index: u32, value: &Value) -> Result<(), Error> {

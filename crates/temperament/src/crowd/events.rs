@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Crowd;
-use super::editor::Editor;
+use super::editor::{Access, Editor};
 use super::feelings::Shift;
 use super::record::Call;
 use super::world::World;
@@ -80,7 +80,9 @@ impl Editor<'_> {
         let source = source.map_or(Ok(0), |source| self.world.entities.handle(source))?;
         Ok((source, self.world.frame(parameters, arguments.iter())?))
     }
+}
 
+impl<W: Access> Editor<'_, W> {
     /// Everything is read from the state before the event. `source` is a handle.
     pub(super) fn react(&mut self, event: u32, source: u32, arguments: &[Parts]) {
         self.fetch_for(&self.project.events[event]);

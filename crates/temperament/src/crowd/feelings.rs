@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::block::lanes;
-use super::editor::Editor;
+use super::editor::{Access, Editor};
 use crate::definitions::{Emotion, Event, Project};
 use crate::formula::maths::unit;
 use crate::formula::{LANES, Lanes, Watch};
@@ -20,7 +20,7 @@ fn bit(emotion: u32) -> u64 {
     1 << (emotion % 64)
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     /// Puts every emotion at rest.
     pub(super) fn calm(&mut self) {
         for emotion in 0..self.project.emotions.len() as u32 {
@@ -30,8 +30,8 @@ impl Editor<'_> {
         }
         self.project.inner.spikes.iter().for_each(|spike| self.block.minds.columns[spike.column][self.lane] = 0.0);
         self.block.minds.felt_at[self.lane] = self.world.now;
-        let profile = self.profile();
-        (profile.moving, profile.calm_at) = (0, 0);
+        self.block.minds.calm_at[self.lane] = 0;
+        self.profile().moving = 0;
         self.block.wake_for(self.lane, Watch::EMOTIONS);
     }
 
@@ -145,7 +145,7 @@ impl Editor<'_> {
             decisive_for = longer(decisive_for, life.regards.settles_within(felt_at));
         }
         let after = |seconds| felt_at.saturating_add(time::from_formula(seconds));
-        (profile.moving, profile.calm_at) = (moving, after(decisive_for));
+        (profile.moving, minds.calm_at[lane]) = (moving, after(decisive_for));
         self.block.life.settles_at = self.block.life.settles_at.max(after(any_for));
     }
 
@@ -161,6 +161,7 @@ impl Editor<'_> {
             numbers,
             cause,
             block.minds.felt_at[lane],
+            block.minds.calm_at[lane],
             block.minds.profiles[lane].moving,
             block.watches[lane],
         ));

@@ -14,6 +14,7 @@ mod events;
 mod explain;
 mod feelings;
 mod inner;
+mod mail;
 mod places;
 mod planner;
 mod reader;
@@ -22,7 +23,11 @@ mod save;
 mod schedule;
 mod search;
 mod settings;
+mod shortcut;
+mod sleep;
 mod social;
+mod standing;
+mod team;
 mod texts;
 mod thinker;
 mod values;
@@ -104,6 +109,7 @@ pub struct Crowd {
     /// How many agents have ever been spawned. An agent's number is its place in agent order.
     spawned: u64,
     schedule: Schedule,
+    team: team::Team,
     inner: inner::InnerScratch,
     commands: Vec<Command>,
     warnings: Warnings,
@@ -129,6 +135,7 @@ impl Crowd {
             vacancies: vec![Vec::new(); definitions.project.characters.len() + 1],
             spawned: 0,
             schedule: Schedule::default(),
+            team: Default::default(),
             inner: Default::default(),
             commands: Vec::new(),
             warnings: Warnings::default(),

@@ -20,10 +20,6 @@ pub(super) struct Schedule {
     pub last_think: Time,
     /// The first in agent order to think when not all can.
     pub first_in_line: u64,
-    #[cfg(feature = "rayon")]
-    pub pool: Option<std::sync::Arc<rayon::ThreadPool>>,
-    /// The first also serves the agents that take turns.
-    workers: Vec<Worker>,
     /// Due agents, each with its distance in agent order from whoever is first.
     line: Vec<(u64, Seat)>,
     batches: Vec<(Batch, usize)>,
@@ -99,21 +95,7 @@ impl Crowd {
 
     fn think_freely(&mut self) {
         let tick = Tick { project: &self.definitions.project, world: &self.world, settings: &self.settings };
-        let workers = &mut self.schedule.workers;
-        #[cfg(feature = "rayon")]
-        if let Some(pool) =
-            self.schedule.pool.as_ref().filter(|pool| pool.current_num_threads() > 1 && self.blocks.len() > 1)
-        {
-            use rayon::prelude::*;
-            // More shares than threads, so that a thread that finishes early takes on more.
-            let shares = 8 * pool.current_num_threads();
-            workers.resize_with(shares.max(workers.len()), Worker::default);
-            let share = self.blocks.len().div_ceil(shares);
-            let work = self.blocks.par_chunks_mut(share).zip(workers);
-            return pool
-                .install(|| work.with_max_len(1).for_each(|(blocks, worker)| worker.think_freely(tick, blocks)));
-        }
-        first_worker(workers).think_freely(tick, &mut self.blocks);
+        self.team.run(&mut self.blocks, |worker, blocks| worker.think_freely(tick, blocks));
     }
 
     fn think_in_turn(&mut self) {
@@ -121,7 +103,7 @@ impl Crowd {
         self.schedule.line.sort_unstable();
         self.commons.workshops.begin_tick(self.settings.expansions_per_tick);
         let tick = Tick { project: &self.definitions.project, world: &self.world, settings: &self.settings };
-        let bench = &mut first_worker(&mut self.schedule.workers).bench;
+        let bench = &mut self.team.first().bench;
         for &(_, seat) in &self.schedule.line {
             let block = &mut self.blocks[seat.block()];
             self.commons.workshops.begin_turn(self.settings.expansions_per_agent);
@@ -134,7 +116,7 @@ impl Crowd {
 
     /// Queues the commands and makes the shared writes, both in agent order.
     fn gather(&mut self) {
-        let Schedule { workers, batches, writes, .. } = &mut self.schedule;
+        let (Schedule { batches, writes, .. }, workers) = (&mut self.schedule, &mut self.team.workers);
         let all_batches = || workers.iter().flat_map(|worker| &worker.bench.batches);
         if !all_batches().is_sorted_by_key(|batch| batch.order) {
             for (index, worker) in workers.iter().enumerate() {
@@ -147,6 +129,9 @@ impl Crowd {
                 self.commands.extend(commands.iter_mut().map(|command| std::mem::replace(command, taken.clone())));
             }
             workers.iter_mut().for_each(|worker| worker.bench.scratch.commands.clear());
+        }
+        if let ([only], true) = (&mut workers[..], self.commands.is_empty()) {
+            std::mem::swap(&mut self.commands, &mut only.bench.scratch.commands);
         }
         for Worker { bench, .. } in workers {
             self.commands.append(&mut bench.scratch.commands);
@@ -165,20 +150,13 @@ impl Crowd {
     /// Halts a node of an agent's brain at once, whatever runs below it, with the reason `removed`.
     pub(super) fn abandon(&mut self, seat: Seat, node: NodeIndex) {
         let tick = Tick { project: &self.definitions.project, world: &self.world, settings: &self.settings };
-        let (block, bench) = (&mut self.blocks[seat.block()], &mut first_worker(&mut self.schedule.workers).bench);
+        let (block, bench) = (&mut self.blocks[seat.block()], &mut self.team.first().bench);
         let character = tick.project.character(block.minds.character);
         if node < character.program.brain.nodes.len() {
             bench.executor(tick, character, block, seat.lane(), Some(&mut self.commons)).abandon(node);
             self.commands.append(&mut bench.scratch.commands);
         }
     }
-}
-
-fn first_worker(workers: &mut Vec<Worker>) -> &mut Worker {
-    if workers.is_empty() {
-        workers.push(Worker::default());
-    }
-    &mut workers[0]
 }
 
 impl Block {

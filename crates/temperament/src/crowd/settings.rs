@@ -75,6 +75,6 @@ impl Crowd {
     /// Thinks on this pool's threads, or with `None` on the caller's alone. The results are the same either way.
     #[cfg(feature = "rayon")]
     pub fn set_thread_pool(&mut self, pool: Option<std::sync::Arc<rayon::ThreadPool>>) {
-        self.schedule.pool = pool;
+        self.team.pool = pool;
     }
 }

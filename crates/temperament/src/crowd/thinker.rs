@@ -72,7 +72,7 @@ impl Thinker<'_> {
         reader.aim(self.target);
         let result = read(&mut reader);
         for warning in std::mem::take(&mut reader.warnings) {
-            note(&mut self.desk.warnings, warning);
+            self.desk.warn(warning);
         }
         result
     }
@@ -110,9 +110,11 @@ impl Thinker<'_> {
     }
 }
 
-fn note(warnings: &mut Vec<Warning>, warning: Warning) {
-    if !warnings.contains(&warning) {
-        warnings.push(warning);
+impl Desk {
+    pub(super) fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 }
 
@@ -123,7 +125,7 @@ impl Host for Thinker<'_> {
     }
 
     fn warn(&mut self, warning: Warning) {
-        note(&mut self.desk.warnings, warning);
+        self.desk.warn(warning);
     }
 
     fn detail_level(&self) -> usize {

@@ -4,7 +4,8 @@ use super::Crowd;
 use super::reader::Reader;
 use super::record::Call;
 use crate::definitions::{Error, KeyKind, Lookup, Scope};
-use crate::formula::ValueExpr;
+use crate::formula::maths::truth;
+use crate::formula::{ValueExpr, Watch};
 use crate::value::{AgentId, EntityId, GroupId, KeyId, Value, ValueType};
 
 impl Crowd {
@@ -31,7 +32,29 @@ impl Crowd {
     /// A key such as `group.alerted` is set for the agent's whole group. [`Value::Nothing`] clears a key.
     #[inline]
     pub fn set(&mut self, agent: AgentId, key: KeyId, value: impl Into<Value>) -> Result<(), Error> {
-        self.set_value(agent, key, &value.into())
+        match value.into() {
+            Value::Number(number) if self.set_plain(agent, key, ValueType::Number, number) => Ok(()),
+            Value::Bool(holds) if self.set_plain(agent, key, ValueType::Bool, truth(holds)) => Ok(()),
+            value => self.set_value(agent, key, &value),
+        }
+    }
+
+    /// The commonest call of all, for a key that is just one of the agent's columns. Gives false for any other.
+    ///
+    /// It does not branch on the old value, so the next call need not wait for that to arrive from memory.
+    #[inline]
+    fn set_plain(&mut self, agent: AgentId, key: KeyId, value_type: ValueType, number: f32) -> bool {
+        let keys = &self.definitions.project.keys;
+        let (Some(index), Some(seat)) = (keys.find_id(key.0), self.seats.get(agent.0)) else { return false };
+        let key = &keys[index];
+        let is_plain = key.kind == KeyKind::Blackboard && key.scope == Scope::Agent && key.stamp.is_none();
+        if !is_plain || key.value_type != value_type || !number.is_finite() || self.recorder.is_some() {
+            return false;
+        }
+        let (block, lane) = (&mut self.blocks[seat.block()], seat.lane());
+        let changed = std::mem::replace(&mut block.minds.columns[key.column as usize][lane], number) != number;
+        block.wake_for(lane, std::hint::select_unpredictable(changed, key.watch, Watch::NOTHING));
+        true
     }
 
     fn set_value(&mut self, agent: AgentId, key: KeyId, value: &Value) -> Result<(), Error> {
@@ -46,12 +69,8 @@ impl Crowd {
         key: KeyId,
         values: impl IntoIterator<Item = (AgentId, V)>,
     ) -> Result<(), Error> {
-        let index = key.index_in(&self.definitions.project)?;
-        values.into_iter().try_for_each(|(agent, value)| {
-            let value = value.into();
-            self.record(|| Call::Set(agent, key, value.clone()));
-            self.editor(agent)?.set(index, &value)
-        })
+        key.index_in(&self.definitions.project)?;
+        values.into_iter().try_for_each(|(agent, value)| self.set(agent, key, value))
     }
 
     /// Sets a list of entities without allocating.

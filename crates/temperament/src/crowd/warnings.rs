@@ -16,6 +16,12 @@ impl Warnings {
     pub(super) fn extend(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         self.unread.extend(warnings.into_iter().filter(|warning| self.seen.insert(*warning)));
     }
+
+    pub(super) fn take_over(&mut self, other: &mut Self) {
+        if !other.unread.is_empty() {
+            self.extend(std::mem::take(other).unread);
+        }
+    }
 }
 
 impl Crowd {

@@ -1,16 +1,18 @@
-//! Running the thinks of one block, and putting its agents to sleep.
+//! Running the thinks of one block, each in the cheapest way that gives the same result.
 
-use super::block::{Block, LaneSet, assign, lanes, row};
+use super::block::{Block, LaneSet, lanes, row};
 use super::checks::CheckPass;
-use super::columns::{Columns, SheetPass, Wide};
+use super::columns::{Columns, SheetPass, Wide, fetch};
 use super::commons::Commons;
+use super::mail::Inbox;
 use super::settings::Settings;
+use super::shortcut::Shortcuts;
 use super::thinker::{Desk, Thinker};
+use super::warnings::Warnings;
 use super::world::World;
 use crate::decide::{Attention, Executor, Library, Scratch};
 use crate::definitions::{Character, Project};
-use crate::formula::{FAR, Lanes, Watch};
-use crate::value::time::NEVER;
+use crate::formula::Lanes;
 
 /// With fewer agents due than this, evaluating all 64 by column costs more than evaluating those few.
 const FEWEST_FOR_COLUMNS: u32 = 6;
@@ -27,7 +29,11 @@ pub(super) struct Batch {
 #[derive(Debug, Default)]
 pub(super) struct Worker {
     pub bench: Bench,
-    columns: Columns,
+    pub columns: Columns,
+    shortcuts: Shortcuts,
+    pub inbox: Inbox,
+    /// Raised between thinks.
+    pub warnings: Warnings,
 }
 
 #[derive(Debug, Default)]
@@ -54,13 +60,29 @@ impl Worker {
                 continue;
             }
             let by_column = self.evaluate_sheet(tick, character, block);
-            let confirmed = self.confirm(tick, character, block, by_column);
-            block.fetch(character.program.brain.nodes.len(), block.due & !confirmed);
-            for lane in lanes(block.due & !confirmed) {
-                let sheet = if by_column >> lane & 1 == 1 { &self.columns.results[..] } else { &[] };
-                self.bench.think(tick, character, block, lane, sheet, None);
+            let thinking = block.due & !self.confirm(tick, character, block, by_column);
+            let Some(chart) = &character.program.flowchart else {
+                block.fetch(character.program.brain.nodes.len(), thinking);
+                lanes(thinking).for_each(|lane| self.walk(tick, character, block, lane, by_column));
+                continue;
+            };
+            // A walk that reads the columns leaves its agent settled, which is cheaper still on later ticks.
+            let candidates = thinking & !block.suspended & (!by_column | block.resuming(tick.settings));
+            let decided = self.shortcuts.follow(&mut self.bench, tick, chart, block, candidates);
+            for lane in lanes(thinking & !decided.all | decided.speaking) {
+                if decided.speaking >> lane & 1 == 1 {
+                    self.shortcuts.speak(&mut self.bench, chart, block, lane);
+                } else {
+                    self.walk(tick, character, block, lane, by_column);
+                }
             }
         }
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, tick: Tick, character: &Character, block: &mut Block, lane: usize, by_column: LaneSet) {
+        let sheet = if by_column >> lane & 1 == 1 { &self.columns.results[..] } else { &[] };
+        self.bench.think(tick, character, block, lane, sheet, None);
     }
 
     /// Gives the settled agents whose decisions still stand, and puts those to sleep that now can.
@@ -71,10 +93,7 @@ impl Worker {
         }
         let checks = CheckPass { program: &character.program, results: &self.columns.results, found: &block.found };
         let confirmed = settled & !checks.run(tick.settings.wide_vectors);
-        let moving = lanes(confirmed).fold(0, |moving, lane| {
-            moving | u64::from(reads_something_moving(tick, block, lane, block.watches[lane])) << lane
-        });
-        block.awake = block.awake & !confirmed | moving;
+        block.let_sleep(tick, confirmed);
         confirmed
     }
 
@@ -85,6 +104,9 @@ impl Worker {
             return 0;
         }
         let Tick { project, world, settings } = tick;
+        if block.settled != 0 {
+            fetch(&block.found);
+        }
         due & !SheetPass { project, world, minds: &block.minds, sheet, due, columns: &mut self.columns }
             .run(settings.wide_vectors)
     }
@@ -113,6 +135,9 @@ impl Bench {
         lane: usize,
         commons: Option<&'a mut Commons>,
     ) -> Executor<'a, Thinker<'a>> {
+        if block.is_charted(lane) {
+            block.unfold(project, lane);
+        }
         let (brain, minds) = (&character.program.brain, &mut block.minds);
         Executor {
             agent: minds.profiles[lane].id,
@@ -152,7 +177,7 @@ impl Bench {
     ) {
         let (start, suspended, takes_turns) =
             (self.scratch.commands.len(), block.suspended >> lane & 1 == 1, commons.is_some());
-        let resuming = tick.settings.sleep && block.awake >> lane & 1 == 0;
+        let resuming = block.resuming(tick.settings) >> lane & 1 == 1;
         let before = if resuming {
             Attention { watch: block.watches[lane], alarm: block.alarms[lane], ..Attention::IDLE }
         } else {
@@ -168,47 +193,16 @@ impl Bench {
             executor.host.end_turn();
             executor.scratch.commands.append(&mut executor.host.desk.requests);
         }
-        let (mut attention, is_quiet) = (executor.host.attention, executor.tally.is_quiet());
-        attention.wake_by(block.view(tick.project, tick.world, lane).leak_alarm(attention.watch));
+        let (attention, is_quiet) = (executor.host.attention, executor.tally.is_quiet());
         if self.scratch.commands.len() > start {
-            let (order, end) = (block.minds.profiles[lane].order, self.scratch.commands.len() as u32);
-            self.batches.push(Batch { order, start: start as u32, end });
+            self.note_batch(block.minds.profiles[lane].order, start);
         }
-        rest(tick, character, block, lane, &attention, is_quiet);
+        block.rest(tick, &character.program, lane, &attention, is_quiet);
     }
-}
 
-/// Decides, after an agent's think, what it takes for it to think again.
-#[inline(always)]
-fn rest(tick: Tick, character: &Character, block: &mut Block, lane: usize, attention: &Attention, is_quiet: bool) {
-    let watch = attention.watch | attention.checked_watch;
-    let awake = attention.restless || reads_something_moving(tick, block, lane, watch);
-    assign(&mut block.awake, lane, awake);
-    (block.watches[lane], block.alarms[lane]) = (watch, attention.alarm);
-    block.next_alarm = block.next_alarm.min(attention.alarm);
-    block.reported &= !(1 << lane);
-    block.settled &= !(1 << lane);
-    if attention.checked != 0 && is_quiet && !attention.restless {
-        // With sleeping off, a check stands in for a think only where it covers all that the think read.
-        let is_covered = attention.watch == Watch::NOTHING && attention.alarm == NEVER;
-        if is_covered || (tick.settings.sleep && !reads_something_moving(tick, block, lane, attention.watch)) {
-            block.unchecked_watches[lane] = attention.watch;
-            block.settle(&character.program, lane, attention);
-        }
+    /// The commands from `start` on are those of the agent with this place in agent order.
+    #[inline(always)]
+    pub(super) fn note_batch(&mut self, order: u64, start: usize) {
+        self.batches.push(Batch { order, start: start as u32, end: self.scratch.commands.len() as u32 });
     }
-}
-
-/// Whether the passing of time alone can change what the agent read.
-#[inline(always)]
-fn reads_something_moving(Tick { project, world, .. }: Tick, block: &Block, lane: usize, watch: Watch) -> bool {
-    let ages_matter = || {
-        let mut reader = block.view(project, world, lane).reader();
-        project.ages.iter().filter(|age| watch.overlaps(age.key)).any(|age| {
-            let seconds = reader.read(age.slot);
-            seconds <= age.horizon && seconds < FAR
-        })
-    };
-    watch.overlaps(Watch::CLOCK)
-        || (watch.overlaps(Watch::EMOTIONS) && world.now < block.minds.profiles[lane].calm_at)
-        || (watch.overlaps(Watch::AGES) && ages_matter())
 }

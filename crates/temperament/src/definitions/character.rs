@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Sheet;
+use super::{Flowchart, Sheet};
 use crate::decide::{Brain, Rules};
 use crate::formula::{Formula, Interval, Watch};
 use crate::grid::StepCostFormula;
@@ -16,6 +16,7 @@ use crate::value::Time;
 pub(crate) struct Program {
     pub brain: Brain,
     pub sheet: Sheet,
+    pub flowchart: Option<Flowchart>,
     /// Whether it searches, reserves or shares cooldowns. Such agents think one after another.
     pub takes_turns: bool,
     /// How many guards it has, so that room for them is made at spawning.

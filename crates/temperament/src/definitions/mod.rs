@@ -3,6 +3,7 @@
 mod character;
 mod error;
 mod files;
+mod flowchart;
 mod goal;
 mod inner;
 mod key;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub(crate) use character::{Character, Detail, Program, StepPricing};
 pub use error::Error;
 pub(crate) use files::ProjectFiles;
+pub(crate) use flowchart::{Flowchart, Jump, Stage};
 pub(crate) use goal::{CellQuery, Goal, Move, Probe, Problem, Spot, TargetList};
 pub(crate) use inner::{
     Circle, Contagion, Effects, Heatmap, InnerInput, InnerLife, Nature, Nearby, Reach, Signal, Spike, State, States,
@@ -25,7 +27,7 @@ pub(crate) use key::{Input, Key, KeyKind, Layout, Owner, Scope};
 pub use outline::{KeyInfo, KeyRole, NodeOutline};
 pub(crate) use project::{AgeRead, Emotion, Event, Map, Project};
 pub(crate) use scenario::{Actor, Cue, Operand, Prop, Response, Scenario, Step, Subject};
-pub(crate) use sheet::{Check, Sheet, SheetBuilder, Source, Work};
+pub(crate) use sheet::{Check, Contender, Sheet, SheetBuilder, Source, Work};
 
 use crate::grid::{Cell, Grid};
 use crate::source::Diagnostics;

@@ -1,11 +1,11 @@
 //! The formulas of a brain that are evaluated by column, as a list of steps over whole columns.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use smallvec::SmallVec;
 
 use super::{Input, Project};
-use crate::decide::{Brain, Column, Condition, Kind, NodeIndex};
+use crate::decide::{Brain, Choice, Column, Condition, Kind, NodeIndex};
 use crate::formula::{Expr, Formula, Op, Slot, Watch};
 
 /// Beyond this many steps, most would belong to branches that a think never visits.
@@ -39,11 +39,33 @@ pub(crate) struct SheetStep {
 }
 
 /// A decision that can be confirmed from the columns alone, without walking the tree.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Check {
     Condition(Column),
-    /// A `Choose` and its momentum.
-    Choose(NodeIndex, f32),
+    Choose {
+        node: NodeIndex,
+        momentum: f32,
+        /// Its tactics by rank, the highest first.
+        ranks: Vec<Vec<Contender>>,
+    },
+}
+
+/// A tactic of a `Choose` that is checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contender {
+    /// Among the choices.
+    pub position: f32,
+    pub score: Column,
+    pub bar: Column,
+    pub ends: Column,
+}
+
+fn by_rank(choices: &[Choice]) -> Vec<Vec<Contender>> {
+    let mut ranks = BTreeMap::<_, Vec<_>>::new();
+    for (position, &Choice { rank, score, bar, ends, .. }) in choices.iter().enumerate() {
+        ranks.entry(rank).or_default().push(Contender { position: position as f32, score, bar, ends });
+    }
+    ranks.into_values().rev().collect()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +74,7 @@ pub(crate) struct Sheet {
     pub column_count: usize,
     /// The agent's own columns that the steps read.
     pub own_columns: Vec<u32>,
+    pub reads_emotions: bool,
     /// A node knows its check by the bit of its position here.
     pub checks: Vec<Check>,
 }
@@ -101,7 +124,9 @@ impl SheetBuilder {
                         .formula
                         .as_constant()
                         .filter(|_| in_columns && choose.among.is_none() && !choose.is_step);
-                    choose.check = momentum.map_or(0, |momentum| add(Check::Choose(index, momentum)));
+                    choose.check = momentum.map_or(0, |momentum| {
+                        add(Check::Choose { node: index, momentum, ranks: by_rank(&choose.choices) })
+                    });
                     continue;
                 }
                 _ => continue,
@@ -163,6 +188,7 @@ impl SheetBuilder {
             }
             Input::Emotion(emotion) => {
                 self.sheet.own_columns.extend(project.emotions[emotion as usize].columns().map(|column| column as u32));
+                self.sheet.reads_emotions = true;
                 self.push(Work::Emotion(emotion))
             }
             Input::Derived(derived) => self.formula(project, &project.derived[derived as usize].formula),

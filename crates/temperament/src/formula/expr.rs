@@ -44,6 +44,10 @@ impl Watch {
         Self(1 << (index % Self::KEY_BITS))
     }
 
+    pub(crate) const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub(crate) fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }

@@ -8,6 +8,9 @@ use std::f32::consts::{LOG2_E, SQRT_2};
 /// Adding and subtracting this rounds a small float to a whole number.
 const ROUNDER: f32 = 12_582_912.0;
 
+/// Powers saturate at 2^±60, which keeps later products clear of slow denormals.
+const MOST_DOUBLINGS: f32 = 60.0;
+
 /// Clamps to `low..=high` and lets NaN through, so that a fault is still seen further on.
 #[inline(always)]
 pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
@@ -25,10 +28,15 @@ pub(crate) fn truth(holds: bool) -> f32 {
     if holds { 1.0 } else { 0.0 }
 }
 
-/// 2 to the power `x`, exact for whole `x`. Saturates at 2^±60, which keeps later products clear of slow denormals.
+/// 2 to the power `x`, exact for whole `x`.
 #[inline(always)]
 pub(crate) fn exp2(x: f32) -> f32 {
-    let x = clamp(x, -60.0, 60.0);
+    bounded_exp2(clamp(x, -MOST_DOUBLINGS, MOST_DOUBLINGS))
+}
+
+/// [`exp2`] of a number that is already within the bounds.
+#[inline(always)]
+pub(super) fn bounded_exp2(x: f32) -> f32 {
     let shifted = x + ROUNDER;
     let f = x - (shifted - ROUNDER);
     // In pairs, because a processor stalls on one long chain of products.
@@ -56,18 +64,29 @@ pub(crate) fn log2(x: f32) -> f32 {
     exponent as f32 + t * series * (2.0 * LOG2_E)
 }
 
-/// `x` in 0..=1 to the power `exponent`, clamped to 0..=1.
+/// `x` to the power `exponent`, with both `x` and the result clamped to 0..=1.
 #[inline(always)]
 pub(crate) fn unit_power(x: f32, exponent: f32) -> f32 {
-    unit_power_by_log(x, log2(x), exponent)
+    unit_power_by_log(x, log2(unit(x)), exponent)
 }
 
 /// The second half of [`unit_power`].
 #[inline(always)]
-pub(crate) fn unit_power_by_log(x: f32, log: f32, exponent: f32) -> f32 {
-    let power = unit(exp2(exponent * log));
+pub(super) fn unit_power_by_log(x: f32, log: f32, exponent: f32) -> f32 {
+    let power = bounded_exp2(clamp(exponent * log, -MOST_DOUBLINGS, 0.0));
     // At zero the logarithm is useless, and a NaN must pass through.
-    if x > 0.0 { power } else { x + truth(exponent <= 0.0) }
+    if x > 0.0 { power } else { clamp(x, 0.0, f32::INFINITY) + truth(exponent <= 0.0) }
+}
+
+/// The logistic curve at `x` is [`logistic_from_odds`] of the [`bounded_exp2`] of this.
+#[inline(always)]
+pub(super) fn logistic_doublings(x: f32, middle: f32, steepness: f32) -> f32 {
+    clamp(-steepness * (unit(x) - middle) * LOG2_E, -MOST_DOUBLINGS, MOST_DOUBLINGS)
+}
+
+#[inline(always)]
+pub(super) fn logistic_from_odds(odds: f32) -> f32 {
+    1.0 / (1.0 + odds)
 }
 
 /// Straight lines through `count` points with rising x, level beyond them.

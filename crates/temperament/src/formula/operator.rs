@@ -1,7 +1,7 @@
 //! What each operator and curve computes.
 
 use super::columns::{LANES, Lanes, Spread};
-use super::maths::{clamp, exp, truth, unit, unit_power};
+use super::maths::{bounded_exp2, clamp, exp, logistic_doublings, logistic_from_odds, truth, unit, unit_power};
 
 /// Declares an operator enum with its scalar meaning, and a column form whose loop sits inside the `match`.
 macro_rules! operators {
@@ -58,7 +58,7 @@ operators!(Binary(a, b) {
     And => truth((a != 0.0) & (b != 0.0)),
     Or => truth((a != 0.0) | (b != 0.0)),
     /// The curve `Power(exponent: b)` at `a`.
-    PowerCurve => unit_power(unit(a), b),
+    PowerCurve => unit_power(a, b),
     /// The curve `Step(at: b)` at `a`.
     StepCurve => if a.is_nan() { a } else { truth(unit(a) >= b) },
 });
@@ -73,7 +73,7 @@ operators!(Ternary(x, a, b) {
     /// The curve `Linear(from: a, to: b)` at `x`.
     LinearCurve => unit(a + (b - a) * unit(x)),
     /// The curve `Logistic(middle: a, steepness: b)` at `x`.
-    LogisticCurve => 1.0 / (1.0 + exp(-b * (unit(x) - a))),
+    LogisticCurve => logistic_from_odds(bounded_exp2(logistic_doublings(x, a, b))),
     /// The curve `Bell(middle: a, width: b)` at `x`.
     BellCurve => {
         let distance = (unit(x) - a) / b;

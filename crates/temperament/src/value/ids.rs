@@ -133,6 +133,7 @@ impl std::fmt::Debug for AgentId {
 
 impl AgentId {
     /// The id as a number, for bindings to other languages. Never 0.
+    #[inline]
     pub fn to_bits(self) -> u64 {
         slotmap::Key::data(&self.0).as_ffi()
     }
@@ -152,16 +153,19 @@ pub struct Ticket {
 
 impl Ticket {
     /// Puts a ticket together again, for bindings to other languages.
+    #[inline]
     pub fn from_parts(agent: AgentId, serial: u32) -> Self {
         Self { agent, serial }
     }
 
     /// The agent that runs the action.
+    #[inline]
     pub fn agent(self) -> AgentId {
         self.agent
     }
 
     /// Counts the actions that this agent has started.
+    #[inline]
     pub fn serial(self) -> u32 {
         self.serial
     }

@@ -10,6 +10,8 @@ pub const ACTIONS: [&str; 7] = ["walk", "look", "shoot", "reload", "shout", "tog
 pub enum Variety {
     /// Only those whose result follows from the inputs alone.
     Certain,
+    /// The same, but mostly sequences, fallbacks, conditions and actions that carry nothing.
+    Plain,
     /// Also `Random`, `Chance`, `among` and `Plan`.
     Everything,
 }
@@ -114,7 +116,11 @@ impl RandomProject {
         let mut grower = Grower { dice: Dice::new(seed), variety, tactics: 0 };
         let tactics: Vec<Tactic> = (0..4).map(|_| grower.tactic()).collect();
         let depth = 1 + grower.dice.below(4);
-        let brain = if grower.dice.one_in(4) { grower.choose(depth) } else { grower.branch(depth) };
+        let brain = if variety != Variety::Plain && grower.dice.one_in(4) {
+            grower.choose(depth)
+        } else {
+            grower.branch(depth)
+        };
         let dice = &mut grower.dice;
         let before = dice.maybe(3, |dice| (dice.below(4), dice.below(4))).filter(|(first, later)| first != later);
         Self { brain, tactics, never: dice.maybe(8, |dice| dice.below(4)), before }
@@ -147,14 +153,20 @@ impl Grower {
         self.variety == Variety::Everything && self.dice.one_in(one_in)
     }
 
+    fn is_plain(&mut self) -> bool {
+        self.variety == Variety::Plain && !self.dice.one_in(6)
+    }
+
     fn node(&mut self, depth: usize) -> Node {
         if depth == 0 || self.dice.one_in(5) { self.leaf() } else { self.branch(depth) }
     }
 
     fn leaf(&mut self) -> Node {
-        let (is_plan, dice) = (self.is_wild(12), &mut self.dice);
+        let (is_plan, is_plain, dice) = (self.is_wild(12), self.is_plain(), &mut self.dice);
         let kind = match dice.below(16) {
             _ if is_plan => Kind::Plan,
+            0..=9 if is_plain => Kind::Do(dice.below(4)),
+            _ if is_plain => Kind::Check(test(dice)),
             0..=9 => Kind::Do(dice.below(ACTIONS.len())),
             10 | 11 => Kind::Check(test(dice)),
             12 | 13 => Kind::Wait(amount(dice)),
@@ -165,9 +177,10 @@ impl Grower {
     }
 
     fn branch(&mut self, depth: usize) -> Node {
-        let (is_wild, dice) = (self.is_wild(6), &mut self.dice);
+        let (is_wild, is_plain, dice) = (self.is_wild(6), self.is_plain(), &mut self.dice);
         let many = 2 + dice.below(2);
-        let (kind, count) = match dice.below(26) {
+        let row = if is_plain { [0, 1, 2, 3, 4, 5, 6, 11, 12, 13, 14][dice.below(11)] } else { dice.below(26) };
+        let (kind, count) = match row {
             0..=12 if is_wild => (Kind::Random, many),
             _ if is_wild => (Kind::Chance, 1),
             0 | 1 => (Kind::Sequence, many),

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod conditions;
 mod explanations;
 mod formulas;
 mod game;

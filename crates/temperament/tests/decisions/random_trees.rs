@@ -92,8 +92,8 @@ impl Audited {
 }
 
 /// Gives the number of commands, and of thinks that sleep saved.
-fn hold_against_oracle(seed: u64, agents: usize, sleep: bool) -> (usize, u64) {
-    let project = RandomProject::new(seed, Variety::Certain);
+fn hold_against_oracle(seed: u64, variety: Variety, agents: usize, sleep: bool) -> (usize, u64) {
+    let project = RandomProject::new(seed, variety);
     let (mut dice, mut engine) = (Dice::new(!seed), Audited::new(&project, agents, sleep));
     let mut oracles: Vec<_> = (0..agents).map(|_| Oracle::new(&project)).collect();
     let (mut stories, mut commands, mut sleeps) = (vec![Vec::new(); agents], 0, 0);
@@ -117,20 +117,28 @@ fn hold_against_oracle(seed: u64, agents: usize, sleep: bool) -> (usize, u64) {
 
 #[test]
 fn an_agent_that_never_sleeps_does_what_the_oracle_does() {
-    let commands: usize = seeds(600).map(|seed| hold_against_oracle(seed, 1, false).0).sum();
+    let commands: usize = seeds(600).map(|seed| hold_against_oracle(seed, Variety::Certain, 1, false).0).sum();
     assert!(commands > 10_000, "only {commands} commands were compared");
 }
 
 #[test]
 fn agents_that_sleep_do_what_the_oracle_does() {
-    let sleeps: u64 = seeds(600).map(|seed| hold_against_oracle(seed, 3, true).1).sum();
+    let sleeps: u64 = seeds(600).map(|seed| hold_against_oracle(seed, Variety::Certain, 3, true).1).sum();
     assert!(sleeps > 10_000, "only {sleeps} thinks were skipped");
 }
 
 #[test]
 fn a_block_of_64_agents_does_what_the_oracle_does() {
-    let commands: usize = seeds(80).map(|seed| hold_against_oracle(seed, 64, seed % 2 == 0).0).sum();
+    let commands: usize = seeds(80).map(|seed| hold_against_oracle(seed, Variety::Certain, 64, seed % 2 == 0).0).sum();
     assert!(commands > 100_000, "only {commands} commands were compared");
+}
+
+#[test]
+fn plain_trees_which_run_by_flowchart_do_what_the_oracle_does() {
+    let agents = |seed: u64| if seed.is_multiple_of(10) { 24 } else { 2 };
+    let commands: usize =
+        seeds(800).map(|seed| hold_against_oracle(seed, Variety::Plain, agents(seed), seed % 4 != 1).0).sum();
+    assert!(commands > 20_000, "only {commands} commands were compared");
 }
 
 #[test]

@@ -17,8 +17,9 @@ fn step(crowd: &mut Crowd, agents: &[AgentId], inputs: &[Vec<Input>]) -> Vec<Com
 
 #[test]
 fn random_trees_go_on_the_same_after_a_save_at_each_tick() {
-    for seed in 0..60 {
-        let definitions = RandomProject::new(seed, Variety::Everything).definitions();
+    for seed in 0..100 {
+        let definitions =
+            RandomProject::new(seed, if seed < 60 { Variety::Everything } else { Variety::Plain }).definitions();
         // Enough agents for the path by column, and now and then too few thinks for them.
         let (mut whole, agents) = crowd_of(&definitions, seed, if seed % 4 == 0 { 8 } else { 2 });
         let mut settings = whole.settings();
@@ -43,8 +44,9 @@ fn random_trees_go_on_the_same_after_a_save_at_each_tick() {
 #[test]
 fn every_start_ends_once_through_reloads_into_other_random_trees() {
     let mut stops_by_reload = 0;
-    for seed in 0..100 {
-        let versions = [seed, seed + 1000].map(|seed| RandomProject::new(seed, Variety::Everything).definitions());
+    for seed in 0..150 {
+        let variety = if seed < 100 { Variety::Everything } else { Variety::Plain };
+        let versions = [seed, seed + 1000].map(|seed| RandomProject::new(seed, variety).definitions());
         let ((mut crowd, agents), mut dice) = (crowd_of(&versions[0], seed, 2), Dice::new(seed));
         let running = |crowd: &Crowd| -> BTreeSet<Ticket> {
             agents

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use super::compiler::Compiler;
 use super::typing::{Bindings, Context};
 use crate::decide::{Brain, Column, Condition, Kind, Node as BrainNode, NodeIndex, NodeInfo};
-use crate::definitions::{Program, SheetBuilder};
+use crate::definitions::{Flowchart, Program, SheetBuilder};
 use crate::formula::{Op, Watch};
 use crate::source::{Fault, Span};
 use crate::syntax::{Name, Node};
@@ -66,7 +66,9 @@ impl<'a> Compiler<'a> {
             }
             builder.close(root, Kind::Detail(children.into()));
         }
-        builder.finish()
+        let program = builder.finish();
+        let flowchart = (!program.takes_turns).then(|| Flowchart::of(&self.project, &program.brain)).flatten();
+        Program { flowchart, ..program }
     }
 
     /// Checks the trees, tactics and bodies that no brain uses, for faults of their own.
@@ -189,6 +191,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
         Program {
             brain: self.brain,
             sheet: self.sheet.finish(),
+            flowchart: None,
             takes_turns: self.takes_turns,
             guards: self.guards,
             most_runs,

@@ -1,5 +1,7 @@
 //! Working out an explanation from an agent's state.
 
+use std::borrow::Cow;
+
 use super::{ConditionReport, Explanation, FormulaReport, NamedValue, PlanReport, PlanStepReport};
 use crate::crowd::Crowd;
 use crate::crowd::block::Seat;
@@ -23,15 +25,21 @@ pub(super) struct Inquiry<'a> {
 }
 
 impl Crowd {
-    pub(super) fn inquiry(&self, seat: Seat) -> Inquiry<'_> {
+    pub(super) fn marks_at(&self, seat: Seat) -> Cow<'_, [Mark]> {
+        self.blocks[seat.block()].marks_of(&self.definitions.project, seat.lane())
+    }
+
+    pub(super) fn inquiry<'a>(&'a self, seat: Seat, marks: &'a [Mark]) -> Inquiry<'a> {
         let (project, view, block) = (&*self.definitions.project, self.view_at(seat), &self.blocks[seat.block()]);
-        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        let slots = block.slots_of(project, seat.lane());
         Inquiry { crowd: self, view, brain: &view.character().program.brain, marks, slots, target: None }
     }
 
     /// Says why an agent does what it does, as things stand now. It allocates, so it is for tools and debugging.
     pub fn explain(&self, agent: AgentId) -> Result<Explanation, Error> {
-        let inquiry = self.inquiry(self.seat(agent)?);
+        let seat = self.seat(agent)?;
+        let marks = self.marks_at(seat);
+        let inquiry = self.inquiry(seat, &marks);
         let (project, marks) = (inquiry.view.project, inquiry.marks);
         let readings = |wanted: fn(KeyKind) -> bool| {
             project.keys.iter().filter(|(.., key)| wanted(key.kind)).map(|(key, ..)| inquiry.reading(key)).collect()

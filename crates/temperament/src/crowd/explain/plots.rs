@@ -17,7 +17,9 @@ impl Planner {
 
     /// A tactic's considerations as they are for this character with no target, each curve at `points` inputs.
     pub fn sample_considerations(&self, tactic: TacticId, points: usize) -> Result<Vec<ConsiderationReport>, Error> {
-        let (project, inquiry) = (&self.crowd.definitions.project, self.crowd.inquiry(self.crowd.seat(self.agent)?));
+        let seat = self.crowd.seat(self.agent)?;
+        let marks = self.crowd.marks_at(seat);
+        let (project, inquiry) = (&self.crowd.definitions.project, self.crowd.inquiry(seat, &marks));
         let considerations = &project.tactics[tactic.index_in(project)?].considerations;
         Ok(considerations.iter().map(|consideration| inquiry.consideration(consideration, points)).collect())
     }

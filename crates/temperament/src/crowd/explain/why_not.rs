@@ -99,9 +99,11 @@ impl Crowd {
         if self.is_suspended(agent)? {
             return Ok(WhyNot { reason: "the agent is suspended".to_owned(), ..answer });
         }
-        let question = Question::new(self.inquiry(seat), index);
-        answer.reason = question.reason(self.inquiry(seat));
-        if question.wins(self.inquiry(seat)) {
+        let marks = self.marks_at(seat);
+        let inquiry = self.inquiry(seat, &marks);
+        let question = Question::new(inquiry, index);
+        answer.reason = question.reason(inquiry);
+        if question.wins(inquiry) {
             return Ok(answer);
         }
         // The search compares scores, which is quick. What it finds is then proved by thinking, on a fresh copy.
@@ -109,10 +111,13 @@ impl Crowd {
         let copy = || Self::load(self.definitions.clone(), &save).expect("a crowd's own save is sound").0;
         let mut scratch = copy();
         let scratch_seat = scratch.seat(agent)?;
-        for lever in levers(project, self.inquiry(seat)) {
+        for lever in levers(project, inquiry) {
             let from = lever.value(&mut scratch, scratch_seat);
-            let wins =
-                |to| lever.trying(&mut scratch, scratch_seat, to, |crowd| question.wins(crowd.inquiry(scratch_seat)));
+            let wins = |to| {
+                lever.trying(&mut scratch, scratch_seat, to, |crowd| {
+                    question.wins(crowd.inquiry(scratch_seat, &crowd.marks_at(scratch_seat)))
+                })
+            };
             let proved = |&to: &f32| copy().starts_after(lever, to, agent, tactic) == Ok(true);
             answer
                 .suggestions

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::impulses::Impulses;
 use crate::appraisal::{Directed, Habit};
 use crate::crowd::Crowd;
-use crate::crowd::editor::Editor;
+use crate::crowd::editor::{Access, Editor};
 use crate::crowd::events::Frame;
 use crate::crowd::feelings::Shift;
 use crate::crowd::record::Call;
@@ -94,7 +94,9 @@ impl Editor<'_> {
         let relevance = self.weigh_impulses(event, source, liking, &frame).relevance();
         Ok(Candidate { relevance, position, event, source, liking, frame })
     }
+}
 
+impl<W: Access> Editor<'_, W> {
     fn weigh_impulses(&mut self, event: u32, source: u32, liking: Option<f32>, arguments: &[Parts]) -> Impulses {
         self.read(arguments, |reader| {
             reader.target = source;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::crowd::Crowd;
-use crate::crowd::editor::Editor;
+use crate::crowd::editor::{Access, Editor};
 use crate::formula::Watch;
 use crate::formula::maths::{exp2, unit};
 use crate::grid::Cell;
@@ -29,7 +29,7 @@ impl Crowd {
     }
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     /// Adds heat where the agent stands, and less with distance.
     pub(super) fn leave_heat(&mut self, heatmap: u32, amount: f32) -> Option<()> {
         let (heatmap, view) = (&self.project.inner.heatmaps[heatmap as usize], self.view());
@@ -38,7 +38,8 @@ impl Editor<'_> {
         if amount == 0.0 || heatmap.group.is_some_and(|only| only != group) {
             return None;
         }
-        let live = &mut self.world.maps[map as usize];
+        let world = self.world.exclusive()?;
+        let live = &mut world.maps[map as usize];
         let grid = Arc::make_mut(&mut live.grid);
         let reach = heatmap.radius as u16 + 1;
         let span = |middle: u16, size: u16| middle.saturating_sub(reach)..middle.saturating_add(reach + 1).min(size);
@@ -53,7 +54,7 @@ impl Editor<'_> {
             }
         }
         live.revision += 1;
-        self.world.changed |= Watch::MAPS;
+        world.changed |= Watch::MAPS;
         Some(())
     }
 }

@@ -19,8 +19,7 @@ pub(super) use feedback::Feedback;
 pub use report::{DriftCause, DriftReport, FeelingReport, MindReport};
 
 use super::block::{LaneSet, Seat, row};
-use super::columns::Columns;
-use super::editor::Editor;
+use super::editor::{Access, Editor};
 use super::reader::{Reader, View};
 use crate::appraisal::{Habits, Regards};
 use crate::decide::Command;
@@ -86,7 +85,6 @@ impl BlockLife {
 /// Working space, which is never saved.
 #[derive(Debug, Default)]
 pub(super) struct InnerScratch {
-    columns: Columns,
     /// Each with its agent's place in agent order, and its own among the notices.
     notices: Vec<(u64, usize, Command)>,
     index: space::SpatialIndex,
@@ -134,7 +132,7 @@ impl Reader<'_> {
     }
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     pub(super) fn life(&mut self) -> &mut Life {
         self.block.life.tended |= 1 << self.lane;
         self.profile().extras_mut().life.get_or_insert_default()

@@ -6,7 +6,7 @@ use super::clock::Step;
 use crate::crowd::Crowd;
 use crate::crowd::block::{Seat, lanes};
 use crate::crowd::board::Edit;
-use crate::crowd::editor::Editor;
+use crate::crowd::editor::{Access, Editor};
 use crate::crowd::feelings::emotions_in;
 use crate::definitions::KeyKind;
 use crate::mind::Drift;
@@ -39,7 +39,7 @@ impl Crowd {
     }
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     fn step_mood(&mut self, seconds: f32) {
         let view = self.view();
         let felt: SmallVec<[(u32, f32); 16]> = emotions_in(self.project, view.profile().moving)

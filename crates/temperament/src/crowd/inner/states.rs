@@ -1,13 +1,16 @@
 //! Keeping each agent's state up to date: by column as time passes, and one by one after an event.
 
 use crate::crowd::Crowd;
-use crate::crowd::block::{Block, Seat, lanes};
-use crate::crowd::columns::{SheetPass, Wide};
-use crate::crowd::editor::Editor;
+use crate::crowd::block::{Block, lanes};
+use crate::crowd::columns::{SheetPass, Wide, lanes_where};
+use crate::crowd::editor::{Access, Editor};
+use crate::crowd::worker::{Tick, Worker};
 use crate::definitions::{Error, Key, States};
-use crate::formula::LANES;
 use crate::mind::PlainState;
 use crate::value::{AgentId, KeyId, Time};
+
+/// Reviewing this many blocks takes less time than waking the threads.
+const MOST_FOR_ONE_THREAD: usize = 48;
 
 impl Crowd {
     /// The key of the state that an agent is in, or [`KeyId::NO_STATE`] if none holds.
@@ -25,27 +28,41 @@ impl Crowd {
 
     /// Reviews the states that may have changed by themselves since `before`.
     pub(super) fn review_states(&mut self, before: Time) {
-        for index in 0..self.blocks.len() {
-            let (project, block) = (&*self.definitions.project, &mut self.blocks[index]);
-            let Some(states) = &project.inner.states else { return };
-            if block.occupied == 0 || (before >= block.life.settles_at && !states.reads_the_world) {
-                continue;
+        let tick = Tick { project: &self.definitions.project, world: &self.world, settings: &self.settings };
+        let Some(states) = &tick.project.inner.states else { return };
+        let may_change =
+            |block: &Block| block.occupied != 0 && (before < block.life.settles_at || states.reads_the_world);
+        let review = |worker: &mut Worker, blocks: &mut [Block]| {
+            blocks
+                .iter_mut()
+                .filter(|block| may_change(block))
+                .for_each(|block| worker.review_states(tick, states, block));
+        };
+        if self.blocks.iter().filter(|block| may_change(block)).nth(MOST_FOR_ONE_THREAD).is_some() {
+            self.team.run(&mut self.blocks, review);
+        } else {
+            review(self.team.first(), &mut self.blocks);
+        }
+        self.team.workers.iter_mut().for_each(|worker| self.warnings.take_over(&mut worker.warnings));
+    }
+}
+
+impl Worker {
+    fn review_states(&mut self, Tick { project, world, settings }: Tick, states: &States, block: &mut Block) {
+        let (due, sheet, columns) = (block.occupied & !block.one_by_one, &states.sheet, &mut self.columns);
+        let pass = SheetPass { project, world, minds: &block.minds, sheet, due, columns };
+        let mut by_column = due & !pass.run(settings.wide_vectors);
+        match self.columns.results.get(states.next_column.0 as usize) {
+            Some(next) => {
+                let key = &project.keys[states.held];
+                let held = &block.minds.columns[key.column as usize];
+                let changed = lanes_where(|lane| held[lane] != next[lane]);
+                lanes(changed & by_column).for_each(|lane| block.hold(key, lane, next[lane]));
             }
-            let (due, sheet, columns) = (block.occupied & !block.one_by_one, &states.sheet, &mut self.inner.columns);
-            let pass = SheetPass { project, world: &self.world, minds: &block.minds, sheet, due, columns };
-            let mut by_column = due & !pass.run(self.settings.wide_vectors);
-            match self.inner.columns.results.get(states.next_column.0 as usize) {
-                Some(next) => {
-                    let key = &project.keys[states.held];
-                    let held = &block.minds.columns[key.column as usize];
-                    let changed = (0..LANES).fold(0, |set, lane| set | u64::from(held[lane] != next[lane]) << lane);
-                    lanes(changed & by_column).for_each(|lane| block.hold(key, lane, next[lane]));
-                }
-                None => by_column = 0,
-            }
-            for lane in lanes(block.occupied & !by_column) {
-                self.editor_at(Seat::new(index, lane)).review_state();
-            }
+            None => by_column = 0,
+        }
+        for lane in lanes(block.occupied & !by_column) {
+            Editor { project, world, block, lane, warnings: &mut self.warnings }.review_state();
         }
     }
 }
@@ -60,7 +77,7 @@ impl Block {
     }
 }
 
-impl Editor<'_> {
+impl<W: Access> Editor<'_, W> {
     #[inline]
     pub(in crate::crowd) fn review_state(&mut self) {
         if let Some(states) = &self.project.inner.states {

@@ -75,7 +75,7 @@ impl Crowd {
                 project.characters.name(character).clone()
             },
             chance: brain.chance.clone(),
-            last_serial: brain.last_serial,
+            last_serial: block.last_serial(lane),
             entity: view.entity(),
             group: Some(self.world.groups[profile.group as usize].id).filter(|&group| group != GroupId::DEFAULT),
             map: profile.map.map(|map| project.maps.name(map).clone()),
@@ -90,7 +90,7 @@ impl Crowd {
             emotions: Vec::new(),
             relations: view.save_relations(),
             felt_at: view.minds.felt_at[lane],
-            calm_at: profile.calm_at,
+            calm_at: view.minds.calm_at[lane],
             life: self.save_life(seat),
             nodes: self.save_nodes(seat, paths),
             runs: self.save_runs(seat, paths),
@@ -202,7 +202,7 @@ impl Editor<'_> {
             }
         }
         if matcher.exact {
-            (self.block.minds.felt_at[self.lane], self.profile().calm_at) =
+            (self.block.minds.felt_at[self.lane], self.block.minds.calm_at[self.lane]) =
                 (state.felt_at.min(self.world.now), state.calm_at);
         } else {
             self.feel(&shifts);

@@ -73,7 +73,7 @@ impl Crowd {
     pub(super) fn save_nodes(&self, seat: Seat, paths: &mut Paths) -> Vec<SavedNode> {
         let (view, block) = (self.view_at(seat), &self.blocks[seat.block()]);
         let (project, brain) = (view.project, &view.character().program.brain);
-        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        let (marks, slots) = (&*block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
         let mut path = |node| paths.of(view.minds.character, brain, node);
         let mut nodes = Vec::new();
         for (index, (node, &mark)) in brain.nodes.iter().zip(marks).enumerate() {
@@ -111,14 +111,14 @@ impl Crowd {
 
     pub(super) fn save_runs(&self, seat: Seat, paths: &mut Paths) -> Vec<SavedRun> {
         let view = self.view_at(seat);
-        let run = |run: &Run| SavedRun {
+        let run = |run: Run| SavedRun {
             serial: run.serial,
             action: view.project.actions.name(run.action).clone(),
             node: paths.of(view.minds.character, &view.character().program.brain, run.node as usize),
             outcome: run.outcome,
-            arguments: run.arguments.clone(),
+            arguments: run.arguments,
         };
-        self.blocks[seat.block()].states[seat.lane()].runs.iter().map(run).collect()
+        self.blocks[seat.block()].runs_of(view.project, seat.lane()).map(run).collect()
     }
 
     pub(super) fn restore_brain(&mut self, matcher: &mut Matcher, seat: Seat, state: &AgentState) {
@@ -226,7 +226,7 @@ impl Crowd {
         let Ok(seat) = self.seat(agent) else { return false };
         let (view, block) = (self.view_at(seat), &self.blocks[seat.block()]);
         let (project, brain) = (view.project, &view.character().program.brain);
-        let (marks, slots) = (block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
+        let (marks, slots) = (&*block.marks_of(project, seat.lane()), block.slots_of(project, seat.lane()));
         (0..marks.len()).filter(|&node| marks[node].is_running()).any(|node| {
             let cooldown = match &brain.nodes[node].kind {
                 Kind::Cooldown(cooldown) => Some(&**cooldown),

@@ -155,7 +155,7 @@ impl Editor<'_> {
         let moving = self.profile().moving;
         self.note_what_moves(moving);
         self.block.life.untold |= 1 << self.lane;
-        if matcher.exact { self.profile().calm_at = state.calm_at } else { self.review_state() }
+        if matcher.exact { self.block.minds.calm_at[self.lane] = state.calm_at } else { self.review_state() }
     }
 
     fn restore_kept(&mut self, matcher: &Matcher, state: &AgentState) {

@@ -97,7 +97,7 @@ impl Crowd {
     /// Keeps what belongs to the game and not to the state: its threads, and the recording that is going on.
     fn replace_with(&mut self, mut loaded: Self) {
         #[cfg(feature = "rayon")]
-        loaded.set_thread_pool(self.schedule.pool.take());
+        loaded.set_thread_pool(self.team.pool.take());
         loaded.recorder = self.recorder.take();
         *self = loaded;
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::crowd::editor::Editor;
+use crate::crowd::editor::{Access, Editor};
 use crate::crowd::feelings::Shift;
 use crate::crowd::reader::Reader;
 use crate::decide::Warning;
@@ -190,7 +190,9 @@ impl Editor<'_> {
             _ => {}
         }
     }
+}
 
+impl<W: Access> Editor<'_, W> {
     /// How far pressure shifts an emotion's rest value.
     #[inline]
     pub(in crate::crowd) fn strain_on(&mut self, emotion: u32) -> f32 {
