@@ -13,9 +13,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=../docs");
     println!("cargo::rerun-if-changed=../README.md");
 
-    // A page that needs another crate's dependencies, such as Bevy, is included by that crate's `lib.rs`.
-    let libraries = entries(&root.join("crates")).into_iter().map(|folder| folder.join("src/lib.rs"));
-    let libraries: String = libraries.filter_map(|path| fs::read_to_string(path).ok()).collect();
+    // A page that needs another crate's dependencies, such as Bevy, is tested by that crate, as its readme.
+    let read = |path: PathBuf| fs::read_to_string(path).unwrap_or_default();
+    let mut crates = entries(&root.join("crates"));
+    crates.retain(|folder| read(folder.join("src/lib.rs")).contains("CARGO_PKG_README"));
+    let manifests: String = crates.iter().map(|folder| read(folder.join("Cargo.toml"))).collect();
 
     let mut pages = entries(&root.join("docs"));
     pages.push(root.join("README.md"));
@@ -24,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut code = String::new();
     for path in pages {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if fs::read_to_string(&path)?.contains("```rust") && !libraries.contains(&format!("/docs/{name}.md\")")) {
+        if fs::read_to_string(&path)?.contains("```rust") && !manifests.contains(&format!("/docs/{name}.md\"")) {
             let module = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_");
             code += &format!("#[doc = include_str!({path:?})]\nmod page_{module} {{}}\n");
         }

@@ -19,6 +19,7 @@ pub use plugin::{TemperamentPlugin, TemperamentSystems};
 pub use project::{ActiveProject, Project, ProjectChanged};
 pub use temperament;
 
+// The manual's page is this crate's readme, which a package carries with it.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

@@ -39,6 +39,7 @@ pub use builtin::BuiltinReader;
 pub use minilm::{MiniLmReader, ModelError};
 pub use reading::{Act, Emotion, Reader, Reading};
 
+// The manual's page is this crate's readme, which a package carries with it.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/reading-text.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Manual;

@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# What a user gets from a registry: each package is whole, builds with no file of the checkout, and installs.
+fail() { echo "$1" >&2 && exit 1; }
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+root=$PWD work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+if git ls-files --stage | grep '^120000'; then fail "A symbolic link does not survive every checkout."; fi
+
+# The engine alone brings no command line, server or model into a game.
+engine=$(cargo tree --locked -p temperament --all-features --edges normal,build --prefix none)
+if grep -E '^(temperament-|clap|indicatif|plotters|httparse|hyper|tokio|reqwest|candle|tokenizers|hf-hub|bevy)' <<<"$engine"; then
+    fail "The engine depends on these."
+fi
+
+rm -f "$CARGO_TARGET_DIR"/package/*.crate
+cargo package --locked --allow-dirty --no-verify --workspace --exclude temperament-benches --exclude temperament-examples
+
+# The packages take the place of the crates in a copy of the workspace. Its lock file and profiles are the checkout's,
+# so what the earlier steps built of their dependencies serves again.
+mkdir "$work/packages"
+cd "$work/packages" || exit
+cp "$root/Cargo.lock" .
+printf '[workspace]\nresolver = "3"\nmembers = ["temperament*"]\n\n[patch.crates-io]\n' >Cargo.toml
+for crate in "$root"/crates/*; do
+    name=$(basename "$crate")
+    mkdir "$name"
+    tar --extract --touch --strip-components 1 --directory "$name" --file "$CARGO_TARGET_DIR/package/$name"-[0-9]*.crate
+    echo "$name = { path = \"$name\" }" >>Cargo.toml
+    for license in LICENSE-MIT LICENSE-APACHE; do cmp "$root/$license" "$name/$license"; done
+    for key in description readme keywords categories rust-version license; do
+        grep -q "^$key = " "$name/Cargo.toml" || fail "$name has no $key."
+    done
+done
+sed -n '/^\[profile/,$p' "$root/Cargo.toml" >>Cargo.toml
+test -s temperament-dialogue/NOTICE
+test -s temperament-ffi/include/temperament.h
+
+cargo check --profile quick -p temperament --no-default-features
+cargo check --profile quick -p temperament-ffi
+cargo check --profile quick -p temperament-bevy
+cargo install --locked --debug --path temperament-cli --root "$work"
+
+cd "$work" || exit
+rm -rf packages
+PATH="$work/bin:$PATH"
+temperament demo
+temperament new game
+temperament check --deny-warnings game
+temperament test game
+
+# What bash offers for `temperament ch<Tab>`.
+offered=$(bash -c 'source <(temperament completions bash); COMP_WORDS=(temperament ch) COMP_CWORD=1
+    _temperament temperament ch temperament; echo "${COMPREPLY[*]}"')
+[ "$offered" = check ] || fail "The completion offers \"$offered\"."
