@@ -11,6 +11,7 @@ mod map_view;
 mod narrator;
 mod project;
 mod reader;
+mod spot;
 mod subject;
 mod variation;
 mod visit;

@@ -159,13 +159,16 @@ impl Role {
         news.extend(explanation.choices.iter().flat_map(|choice| reasons_for_choice(choice, is_new)));
         self.verdicts = explanation.choices.iter().flat_map(|choice| &choice.tactics).map(standing).collect();
 
-        let actions = |plan: &PlanReport| plan.steps.iter().map(|step| step.action.clone()).collect::<Vec<_>>();
+        let gist = |plan: &PlanReport| match plan.problem {
+            Some(_) => vec![plan.to_string()],
+            None => plan.steps.iter().map(|step| step.action.clone()).collect(),
+        };
         for plan in &explanation.plans {
-            if plan.problem.is_some() || !self.plans.iter().any(|known| known.ends_with(&actions(plan))) {
+            if !self.plans.iter().any(|known| known.ends_with(&gist(plan))) {
                 news.push(plan.to_string());
             }
         }
-        self.plans = explanation.plans.iter().map(actions).collect();
+        self.plans = explanation.plans.iter().map(gist).collect();
         news
     }
 }

@@ -1,6 +1,6 @@
-//! The options that say for whom a plan or a route is found, and where.
+//! The options that say for whom a plan or a route is found.
 
-use temperament::{Cell, Definitions, Grid, KeyId, Planner, Position, Value, ValueType};
+use temperament::{Definitions, EntityId, FieldId, KeyId, Planner, Position, Value, ValueType};
 
 use crate::failure::Failure;
 
@@ -10,7 +10,7 @@ pub struct Subject {
     /// Use this character's traits and costs, in place of the defaults
     #[arg(long, value_name = "NAME")]
     pub character: Option<String>,
-    /// Set a blackboard key, a trait or an emotion first; may be repeated
+    /// Set a blackboard key, a trait, an emotion or an entity's field first; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub set: Vec<(String, String)>,
 }
@@ -20,11 +20,72 @@ impl Subject {
     pub fn planner(&self, definitions: &Definitions) -> Result<Planner, Failure> {
         let character = self.character.as_deref().map(|name| definitions.character(name)).transpose()?;
         let mut planner = Planner::new(definitions, character)?;
+        let entities = self.entities(definitions);
+        let find = |name: &str| entities.iter().position(|own| *own == name).map(|index| EntityId(index as u64));
+        // The planner adds an entity with the first of its fields.
+        for entity in entities.iter().filter_map(|name| find(name)) {
+            planner.set_field(entity, FieldId::POSITION, Value::Nothing)?;
+        }
         for (name, text) in &self.set {
-            let (key, value) = setting(definitions, name, text)?;
-            planner.set(key, value)?;
+            let field = name.split_once('.').and_then(|(holder, field)| Some((find(holder)?, field)));
+            let named: Vec<EntityId> = names(text).filter_map(find).collect();
+            match (type_of(definitions, name), field, &named[..]) {
+                (Some(ValueType::Entities), ..) => planner.set(definitions.key(name)?, &named[..])?,
+                (Some(ValueType::Entity), _, &[entity]) => planner.set(definitions.key(name)?, entity)?,
+                (Some(ValueType::Entity), ..) => {
+                    return Err(Failure::Usage(format!("`{name}` holds one entity, not `{text}`")));
+                }
+                (None, Some((entity, field)), _) => {
+                    let field = definitions.field(field)?;
+                    let types = [ValueType::Bool, ValueType::Number, ValueType::Position, ValueType::Text];
+                    let values = types.into_iter().filter_map(|value_type| parse_value(value_type, text));
+                    if !values
+                        .chain(find(text).map(Value::from))
+                        .any(|value| planner.set_field(entity, field, value).is_ok())
+                    {
+                        return Err(Failure::Usage(format!("`{name}` cannot hold `{text}`")));
+                    }
+                }
+                _ => {
+                    let (key, value) = setting(definitions, name, text)?;
+                    planner.set(key, value)?;
+                }
+            }
         }
         Ok(planner)
+    }
+
+    /// The names that `--set` gives to keys that hold entities. Each one's id is its position here.
+    pub fn entities(&self, definitions: &Definitions) -> Vec<&str> {
+        let mut entities: Vec<&str> = (self.set.iter())
+            .filter(|(name, _)| matches!(type_of(definitions, name), Some(ValueType::Entity | ValueType::Entities)))
+            .flat_map(|(_, text)| names(text))
+            .collect();
+        entities.sort_unstable();
+        entities.dedup();
+        entities
+    }
+}
+
+fn names(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The type of the key of this name, if there is one.
+pub fn type_of(definitions: &Definitions, name: &str) -> Option<ValueType> {
+    Some(definitions.key_info(definitions.key(name).ok()?).ok()?.value_type)
+}
+
+fn parse_value(value_type: ValueType, text: &str) -> Option<Value> {
+    let number = |text: &str| text.trim().parse::<f32>().ok().filter(|number| number.is_finite());
+    match value_type {
+        ValueType::Number => number(text).map(Value::from),
+        ValueType::Bool => text.trim().parse::<bool>().ok().map(Value::from),
+        ValueType::Text => Some(text.into()),
+        ValueType::Position => {
+            text.split_once(',').and_then(|(x, y)| Some(Position::new(number(x)?, number(y)?).into()))
+        }
+        _ => None,
     }
 }
 
@@ -38,36 +99,15 @@ pub fn parse_assignment(text: &str) -> Result<(String, String), String> {
 pub fn setting(definitions: &Definitions, name: &str, text: &str) -> Result<(KeyId, Value), Failure> {
     let key = definitions.key(name)?;
     let info = definitions.key_info(key)?;
-    let number = |text: &str| text.trim().parse::<f32>().ok().filter(|number| number.is_finite());
-    let value = match info.value_type {
-        ValueType::Number => number(text).map(Value::from),
-        ValueType::Bool => text.trim().parse::<bool>().ok().map(Value::from),
-        ValueType::Text => Some(text.into()),
-        ValueType::Position => {
-            text.split_once(',').and_then(|(x, y)| Some(Position::new(number(x)?, number(y)?).into()))
-        }
-        other => return Err(Failure::Usage(format!("`{name}` holds {other}, which --set cannot give"))),
-    };
-    let value = value.ok_or_else(|| Failure::Usage(format!("`{name}` holds {}, not `{text}`", info.value_type)))?;
+    if matches!(info.value_type, ValueType::Entity | ValueType::Entities) {
+        return Err(Failure::Usage(format!("`{name}` holds {}, which --set cannot give here", info.value_type)));
+    }
+    let value = parse_value(info.value_type, text)
+        .ok_or_else(|| Failure::Usage(format!("`{name}` holds {}, not `{text}`", info.value_type)))?;
     match (info.range, value.as_number()) {
         (Some((low, high)), Some(number)) if !(low..=high).contains(&number) => {
             Err(Failure::Usage(format!("`{name}` is from {low} to {high}, so it cannot be {number}")))
         }
         _ => Ok((key, value)),
     }
-}
-
-/// Reads `X,Y`.
-pub fn parse_cell(text: &str) -> Result<Cell, String> {
-    let cell = text.split_once(',').and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
-    cell.ok_or_else(|| "expected a column and a row, counted from 0, such as 3,4".to_owned())
-}
-
-/// Refuses a cell that is off the map.
-pub fn check_on_map(grid: &Grid, option: &str, cell: Cell) -> Result<(), Failure> {
-    if grid.contains(cell) {
-        return Ok(());
-    }
-    let last = Cell::new(grid.width() - 1, grid.height() - 1);
-    Err(Failure::Usage(format!("{option} {cell} is off the map, whose last cell is {last}")))
 }

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use temperament::{ActionId, Cell, Definitions, MapId, PlanOutcome, Planner, Position, RouteSearch, Value};
+use temperament::{
+    ActionId, Cell, Definitions, MapId, PlanOutcome, PlannedStep, Planner, Position, RouteSearch, Value, ValueType,
+};
 
 use crate::console::{self, Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
 use crate::json::{self, Object};
 use crate::map_view::MapView;
+use crate::spot::{self, Spot};
 use crate::subject::{self, Subject};
 use crate::words::{self, count, joined, number};
 use crate::{json_log, project};
@@ -24,9 +27,9 @@ pub struct Arguments {
     /// Price travel by routes on this map; without it, travel is free
     #[arg(long, value_name = "NAME", requires = "from")]
     map: Option<String>,
-    /// The cell of that map to start from
-    #[arg(long, value_name = "X,Y", requires = "map", value_parser = subject::parse_cell)]
-    from: Option<Cell>,
+    /// The cell or place of that map to start from
+    #[arg(long, value_name = "X,Y", requires = "map", value_parser = Spot::parse)]
+    from: Option<Spot>,
     /// Give up after expanding this many states [default: 100000]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
@@ -40,27 +43,38 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     let definitions = project::load(&arguments.path, console)?;
     let goal = definitions.goal(&arguments.goal)?;
     let mut planner = arguments.subject.planner(&definitions)?;
-    let start = arguments.map.as_deref().map(|name| definitions.map(name)).transpose()?.zip(arguments.from);
-    match start {
+    let start = match arguments.map.as_deref().zip(arguments.from.as_ref()) {
         Some((map, from)) => {
-            subject::check_on_map(definitions.grid(map)?, "--from", from)?;
+            let map = definitions.map(map)?;
+            let from = from.on(definitions.grid(map)?, &spot::places(&definitions, map)?, "--from")?;
             planner.set_start(map, from)?;
+            Some((map, from))
         }
-        None => console.note("without --map, travel is free"),
-    }
+        None => {
+            console.note("without --map, travel is free");
+            None
+        }
+    };
     if let Some(budget) = arguments.budget {
         planner.set_budget(budget);
     }
     let outcome = planner.plan(goal)?;
     console.diagnostics(&planner.take_warnings());
+    let entities = arguments.subject.entities(&definitions);
+    let list = definitions.keys().find(|name| subject::type_of(&definitions, name) == Some(ValueType::Entities));
+    if let Some(list) = list.filter(|_| outcome == PlanOutcome::Unreachable && entities.is_empty()) {
+        console.note(format_args!(
+            "an action with `targets` needs entities, as from --set {list}=a,b --set a.position=X,Y"
+        ));
+    }
 
     if arguments.json {
-        console.json(&to_json(&definitions, &planner, outcome));
+        console.json(&to_json(&definitions, &planner, &entities, outcome));
     } else {
         console.say(headline(arguments, &planner, outcome));
         if let PlanOutcome::Found { .. } = outcome {
             console.say("");
-            list_steps(&definitions, &planner, start.map(|(map, _)| map), console);
+            list_steps(&definitions, &planner, &entities, start.map(|(map, _)| map), console);
             start.map(|(map, from)| draw(&definitions, &planner, map, from, console)).transpose()?;
         }
     }
@@ -77,7 +91,11 @@ pub fn outcome_name(outcome: PlanOutcome) -> &'static str {
     }
 }
 
-fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -> Object {
+fn target<'a>(step: &PlannedStep, entities: &[&'a str]) -> Option<&'a str> {
+    entities.get(step.target?.0 as usize).copied()
+}
+
+fn to_json(definitions: &Definitions, planner: &Planner, entities: &[&str], outcome: PlanOutcome) -> Object {
     let cost = match outcome {
         PlanOutcome::Found { cost } => Some(json::short(cost)),
         PlanOutcome::Satisfied => Some(0.0),
@@ -86,7 +104,7 @@ fn to_json(definitions: &Definitions, planner: &Planner, outcome: PlanOutcome) -
     let steps = planner.steps().map(|step| {
         let object =
             Object::new().with("action", words::action(definitions, step.action)).with("cost", json::short(step.cost));
-        object.with_some("at", step.at.map(json_log::point))
+        object.with_some("at", step.at.map(json_log::point)).with_some("target", target(&step, entities))
     });
     Object::new()
         .with("outcome", outcome_name(outcome))
@@ -114,7 +132,13 @@ fn headline(arguments: &Arguments, planner: &Planner, outcome: PlanOutcome) -> L
         .styled(FAINT, format_args!(" ({expanded} expanded)"))
 }
 
-fn list_steps(definitions: &Definitions, planner: &Planner, map: Option<MapId>, console: &mut Console) {
+fn list_steps(
+    definitions: &Definitions,
+    planner: &Planner,
+    entities: &[&str],
+    map: Option<MapId>,
+    console: &mut Console,
+) {
     let place = |at: Position| {
         let mut places = map.and_then(|map| definitions.places(map).ok()).into_iter().flatten();
         let name = places.find(|(_, cell)| Some(*cell) == Cell::at(at)).map(|(name, _)| format!("{name} "));
@@ -122,7 +146,8 @@ fn list_steps(definitions: &Definitions, planner: &Planner, map: Option<MapId>, 
     };
     let steps = planner.steps().map(|step| {
         let destination = step.at.filter(|_| step.action == ActionId::TRAVEL).map(place).unwrap_or_default();
-        (format!("{}{destination}", words::action(definitions, step.action)), number(step.cost))
+        let target = target(&step, entities).map(|name| format!(" [{name}]")).unwrap_or_default();
+        (format!("{}{target}{destination}", words::action(definitions, step.action)), number(step.cost))
     });
     let steps: Vec<_> = steps.collect();
     let width = words::widest(steps.iter().map(|(text, _)| text));

@@ -9,7 +9,8 @@ use crate::failure::Failure;
 use crate::json::{self, Object};
 use crate::map_view::MapView;
 use crate::project;
-use crate::subject::{self, Subject};
+use crate::spot::{self, Spot};
+use crate::subject::Subject;
 use crate::words::{count, number};
 
 /// In MiB. The largest map fits with room to spare.
@@ -24,18 +25,25 @@ pub struct Arguments {
     map: Option<String>,
     #[command(flatten)]
     subject: Subject,
-    /// The cell to start from: column and row, from 0 at the top left
-    #[arg(long, value_name = "X,Y", required_unless_present = "scen", value_parser = subject::parse_cell)]
-    from: Option<Cell>,
-    /// The cell to reach
-    #[arg(long, value_name = "X,Y", required_unless_present = "scen", value_parser = subject::parse_cell)]
-    to: Option<Cell>,
+    /// The cell to start from: column and row, from 0 at the top left, or a place's name
+    #[arg(long, value_name = "X,Y", required_unless_present = "scen", value_parser = Spot::parse)]
+    from: Option<Spot>,
+    /// The cell or place to reach
+    #[arg(long, value_name = "X,Y", required_unless_present = "scen", value_parser = Spot::parse)]
+    to: Option<Spot>,
     /// Answer each line of this Moving AI scenario file, in order
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     scen: Option<PathBuf>,
     /// Print one JSON object a route
     #[arg(long)]
     json: bool,
+}
+
+/// A map, and what its cells cost.
+struct Ground {
+    grid: Grid,
+    places: Vec<(String, Cell)>,
+    cost: StepCost,
 }
 
 /// One line of a scenario file.
@@ -48,26 +56,31 @@ struct Query {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> {
-    let (grid, cost) = map_and_cost(arguments, console)?;
-    match (&arguments.scen, arguments.from.zip(arguments.to)) {
+    let Ground { grid, places, cost } = ground(arguments, console)?;
+    match (&arguments.scen, arguments.from.as_ref().zip(arguments.to.as_ref())) {
         (Some(path), _) => answer_each(&grid, &cost, path, arguments.json, console),
-        (None, Some((from, to))) => answer_one(&grid, &cost, (from, to), arguments.json, console),
+        (None, Some((from, to))) => {
+            let ends = (from.on(&grid, &places, "--from")?, to.on(&grid, &places, "--to")?);
+            answer_one(&grid, &cost, ends, arguments.json, console)
+        }
         (None, None) => Err(Failure::usage("give --from and --to, or --scen")),
     }
 }
 
-fn map_and_cost(arguments: &Arguments, console: &mut Console) -> Result<(Grid, StepCost), Failure> {
+fn ground(arguments: &Arguments, console: &mut Console) -> Result<Ground, Failure> {
     let path = &arguments.path;
     if path.is_dir() || !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map")) {
         let definitions = project::load(path, console)?;
         let map = definitions.map(project::choose("map", arguments.map.as_deref(), definitions.maps())?)?;
-        return Ok((definitions.grid(map)?.clone(), arguments.subject.planner(&definitions)?.step_cost()));
+        let cost = arguments.subject.planner(&definitions)?.step_cost();
+        return Ok(Ground { grid: definitions.grid(map)?.clone(), places: spot::places(&definitions, map)?, cost });
     }
     if arguments.map.is_some() || arguments.subject.character.is_some() || !arguments.subject.set.is_empty() {
         return Err(Failure::usage("--map, --character and --set need a project, and this is a .map file"));
     }
     let grid = Grid::from_moving_ai(&read_text(path)?);
-    Ok((grid.map_err(|error| Failure::at(path, error.line(), error.column(), &error))?, StepCost::uniform()))
+    let grid = grid.map_err(|error| Failure::at(path, error.line(), error.column(), &error))?;
+    Ok(Ground { grid, places: Vec::new(), cost: StepCost::uniform() })
 }
 
 fn read_text(path: &Path) -> Result<String, Failure> {
@@ -81,8 +94,6 @@ fn answer_one(
     json: bool,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    subject::check_on_map(grid, "--from", from)?;
-    subject::check_on_map(grid, "--to", to)?;
     let mut search = RouteSearch::default();
     let outcome = search.find(grid, cost, from, to);
     if json {

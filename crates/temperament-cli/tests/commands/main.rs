@@ -1,6 +1,7 @@
 //! The subcommands do what the manual says, with its exit statuses. One program, so that it links once.
 
 mod common;
+mod jobs;
 mod output;
 mod projects;
 mod saves;

@@ -89,6 +89,7 @@ impl<'a> Compiler<'a> {
         self.compile_renamed();
         self.finish_slots();
         self.warn_of_unused_names();
+        self.warn_of_idle_goals();
         (self.project, self.faults)
     }
 

@@ -1,4 +1,4 @@
-//! Warnings about definitions that nothing uses.
+//! Warnings about definitions that nothing uses, and goals that nothing serves.
 
 use super::compiler::Compiler;
 use crate::source::{Fault, Origin};
@@ -33,6 +33,21 @@ impl Compiler<'_> {
                     self.faults
                         .push(fault.help("remove it, or if only the game reads it, name it in a formula in `values`"));
                 }
+            }
+        }
+    }
+
+    pub(super) fn warn_of_idle_goals(&mut self) {
+        if self.has_errors() {
+            return;
+        }
+        for (entry, goal) in self.entries("goals").iter().zip(self.project.goals.items()) {
+            if goal.problem.moves.is_empty() && !self.libraries.contains(&entry.span.file) {
+                let fault =
+                    Fault::warning(entry.span, format!("no action changes what the goal `{}` reads", entry.name));
+                let help =
+                    "a plan sees only the keys in `effects` and `expects`, and not emotions, ages, fields or lists";
+                self.faults.push(fault.help(help));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compiler::{Compiler, unknown};
 use super::shapes::variant_name;
 use super::typing::Context;
-use crate::definitions::{Actor, Operand, Project, Prop, Response, Scenario};
+use crate::definitions::{Actor, Operand, Project, Prop, Response, Scenario, Step};
 use crate::source::Fault;
 use crate::syntax::{Kind, Name, Node};
 use crate::value::time::SECOND;
@@ -57,6 +57,11 @@ impl<'a> Compiler<'a> {
             self.list(fields.get("script")).iter().filter_map(|node| self.cue(node, &scenario, &cast)).collect();
         // Steps that fall due in the same tick run as written.
         scenario.script.sort_by_key(|cue| cue.time.div_ceil(scenario.step.max(1)));
+        for cue in &scenario.script {
+            if let Step::Did { name, .. } = &cue.step {
+                scenario.deeds.insert(name.clone());
+            }
+        }
         scenario
     }
 

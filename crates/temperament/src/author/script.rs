@@ -16,6 +16,8 @@ const STEPS: &[(&str, &str, usize, usize)] = &[
     ("Expect", "Expect(\"agent\", \"condition\")", 2, 2),
     ("Doing", "Doing(\"agent\", \"action or tactic\")", 2, 3),
     ("NotDoing", "NotDoing(\"agent\", \"action or tactic\")", 2, 3),
+    ("Did", "Did(\"agent\", \"action or tactic\")", 2, 3),
+    ("DidNot", "DidNot(\"agent\", \"action or tactic\")", 2, 3),
     ("Force", "Force(\"agent\", \"tactic\")", 2, 3),
     ("Claim", "Claim(\"agent\", (\"subject\", \"relation\", value), Supported)", 3, 3),
     ("Because", "Because(\"agent\", \"person\", \"event\")", 3, 3),
@@ -70,6 +72,11 @@ impl<'a> Compiler<'a> {
     fn actor_named(&mut self, node: &Node, scenario: &Scenario) -> Option<usize> {
         let name = self.name(node)?;
         let found = scenario.actors.iter().position(|actor| *actor.name == name.text);
+        let is_prop = scenario.props.iter().any(|prop| *prop.name == name.text);
+        if found.is_none() && (is_prop || name.text == "world") {
+            let fault = Fault::error(name.span, format!("this step needs an agent, and `{}` is not one", name.text));
+            return self.report(fault.help(format!("any agent's formulas can read `{}.…`", name.text)));
+        }
         found.or_else(|| self.unknown("agent", &name, scenario.actors.iter().map(|actor| &*actor.name)))
     }
 
@@ -96,7 +103,17 @@ impl<'a> Compiler<'a> {
                 if actions.find(&name.text).or(tactics.find(&name.text)).is_none() {
                     return self.report(unknown("action or tactic", &name, actions.names().chain(tactics.names())));
                 }
-                Step::Doing { actor, name: name.text.into(), target: target(self)?, expected: kind == "Doing" }
+                let is_instant = actions.find(&name.text).is_some_and(|action| actions[action].instant)
+                    && tactics.find(&name.text).is_none();
+                let (text, target, expected) = (name.text.as_str().into(), target(self)?, !kind.contains("Not"));
+                if matches!(kind, "Did" | "DidNot") {
+                    return Some(Step::Did { actor, name: text, target, expected });
+                }
+                if is_instant {
+                    let fault = Fault::warning(name.span, format!("`{text}` is instant, so no agent is ever doing it"));
+                    self.faults.push(fault.help(if expected { "use `Did`" } else { "use `DidNot`" }));
+                }
+                Step::Doing { actor, name: text, target, expected }
             }
         })
     }

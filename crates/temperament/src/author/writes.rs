@@ -13,6 +13,11 @@ impl<'a> Compiler<'a> {
     /// The blackboard key that a name, or a subtree's `$parameter`, stands for.
     pub(super) fn blackboard_key(&mut self, name: &Name, context: &Context) -> Option<u32> {
         let key = match name.text.strip_prefix('$') {
+            None if self.is_field(name) => {
+                let fault =
+                    Fault::error(name.span, format!("`{}` is an entity's field, not a blackboard key", name.text));
+                return self.report(fault.help("only the game changes a field; a scenario does so with `Set`"));
+            }
             None => self.key_named(name, "blackboard key")?,
             Some(text) => match self.read_binding(&Name { text: text.to_owned(), span: name.span }, context)?.meaning {
                 Meaning::Key(Owner::Agent | Owner::Group | Owner::World, key) => key,
@@ -30,7 +35,21 @@ impl<'a> Compiler<'a> {
             _ => "computed",
         };
         let fault = Fault::error(name.span, format!("`{}` is {what}, not a blackboard key", name.text));
-        self.report(fault.help("only blackboard keys can stand here"))
+        self.report(fault.help(match self.project.keys[key].kind {
+            KeyKind::Emotion(_) => "only blackboard keys can stand here; an event's `emotions` move an emotion",
+            KeyKind::Value => "only blackboard keys can stand here; change a key that this value reads",
+            _ => "only blackboard keys can stand here",
+        }))
+    }
+
+    /// Whether a name such as `target.health` reads a field of an entity.
+    fn is_field(&self, name: &Name) -> bool {
+        let is_entity = |holder: &str| {
+            let key = self.project.keys.find(holder).map(|key| &self.project.keys[key]);
+            matches!(holder, "target" | "source") || key.is_some_and(|key| key.value_type == ValueType::Entity)
+        };
+        let parts = name.text.rsplit_once('.');
+        parts.is_some_and(|(holder, field)| is_entity(holder) && self.project.fields.find(field).is_some())
     }
 
     /// A blackboard key of one of these types.

@@ -1,6 +1,6 @@
 //! A scenario as it was written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::formula::{Expr, ValueExpr};
@@ -73,6 +73,13 @@ pub(crate) enum Step {
         target: Option<EntityId>,
         expected: bool,
     },
+    /// Whether an action or a tactic has begun since the last step that asked.
+    Did {
+        actor: usize,
+        name: Arc<str>,
+        target: Option<EntityId>,
+        expected: bool,
+    },
     Force {
         actor: usize,
         tactic: u32,
@@ -124,6 +131,7 @@ impl Step {
             | Self::Print { actor, .. }
             | Self::Expect { actor, .. }
             | Self::Doing { actor, .. }
+            | Self::Did { actor, .. }
             | Self::Mind { actor, .. }
             | Self::Perceive { actor, .. }
             | Self::Join { actor, .. }
@@ -154,6 +162,8 @@ pub(crate) struct Scenario {
     pub responses: BTreeMap<u32, Response>,
     /// In the order in which they run.
     pub script: Vec<Cue>,
+    /// The actions and tactics that a `Did` or a `DidNot` names.
+    pub deeds: BTreeSet<Arc<str>>,
 }
 
 impl Scenario {

@@ -52,7 +52,7 @@ pub enum HappeningKind {
         /// Each formula as written, and its result.
         values: Vec<(String, Value)>,
     },
-    /// The script checked an `Expect`, a `Doing` or a `NotDoing`. A step that could not be run is one that is not met.
+    /// The script checked something, as with `Expect` or `Doing`. A step that could not be run is one that is not met.
     #[non_exhaustive]
     Expectation {
         /// Whether it held.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "unstable-tools")]
 mod copies;
+mod expectations;
 mod happening;
 mod replay;
 mod saving;

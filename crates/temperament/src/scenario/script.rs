@@ -2,9 +2,9 @@
 
 use super::{Happening, HappeningKind, Playback};
 use crate::definitions::{Cue, Error, Operand, Project, Step, Subject};
-use crate::formula::{Expr, ValueExpr};
+use crate::formula::ValueExpr;
 use crate::mind::Stimulus;
-use crate::value::{ActionId, AgentId, EntityId, EventId, FieldId, KeyId, MapId, TacticId, Value, ValueType};
+use crate::value::{ActionId, AgentId, EntityId, EventId, FieldId, KeyId, MapId, TacticId, Value};
 
 impl Playback {
     pub(super) fn resolve(&mut self, agent: Option<AgentId>, operand: &Operand) -> Result<Value, Error> {
@@ -66,6 +66,9 @@ impl Playback {
             Step::Doing { name, target, expected, .. } => {
                 return self.expect_doing(agent, name, *target, *expected).map(expectation);
             }
+            Step::Did { name, target, expected, .. } => {
+                return self.expect_did(agent, name, *target, *expected).map(expectation);
+            }
             Step::Social { check, .. } => return self.check_social(project, agent, check).map(expectation),
             Step::Set { subject, key, value } => {
                 let value = self.resolve(matches!(subject, Subject::Actor(_)).then_some(agent), value)?;
@@ -111,52 +114,5 @@ impl Playback {
             });
         }
         self.crowd.perceive(agent, &stimuli)
-    }
-
-    fn expect(&mut self, project: &Project, agent: AgentId, test: &Expr) -> Result<(bool, String), Error> {
-        let formula = ValueExpr { value_type: ValueType::Bool, parts: vec![test.clone()] };
-        let text = project.text_of(test);
-        if self.crowd.evaluate(agent, &formula)? == Value::Bool(true) {
-            return Ok((true, format!("expected {text}")));
-        }
-        let mut found = Vec::new();
-        for key in project.keys_read([&test.formula]) {
-            let value = self.crowd.get(agent, KeyId(project.keys.id(key)))?;
-            let value = value.as_entity().map_or_else(|| value.to_string(), |entity| self.name_of(entity));
-            found.push(format!("{} is {value}", project.keys.name(key)));
-        }
-        found.extend(self.crowd.recalled_by(agent, test)?);
-        let found = if found.is_empty() { "it does not hold".to_owned() } else { found.join(" and ") };
-        Ok((false, format!("expected {text}, but {found}")))
-    }
-
-    fn expect_doing(
-        &self,
-        agent: AgentId,
-        name: &str,
-        target: Option<EntityId>,
-        expected: bool,
-    ) -> Result<(bool, String), Error> {
-        let definitions = self.crowd.definitions();
-        let tactics =
-            self.crowd.running_tactics(agent)?.map(|(tactic, target)| (definitions.tactic_name(tactic), target));
-        let actions = self
-            .crowd
-            .running_actions(agent)?
-            .map(|running| (definitions.action_name(running.action), running.arguments.target()));
-        let doing: Vec<(&str, Option<EntityId>)> =
-            tactics.chain(actions).filter_map(|(name, target)| Some((name?, target))).collect();
-        let describe = |(name, target): (&str, Option<EntityId>)| match target {
-            Some(target) => format!("{name} [{}]", self.name_of(target)),
-            None => name.to_owned(),
-        };
-        let met = expected == doing.iter().any(|&(other, aim)| other == name && (target.is_none() || aim == target));
-        let wish = format!("expected {}to be doing {}", if expected { "" } else { "not " }, describe((name, target)));
-        let found = if doing.is_empty() {
-            "nothing".to_owned()
-        } else {
-            doing.into_iter().map(describe).collect::<Vec<_>>().join(", ")
-        };
-        Ok((met, if met { wish } else { format!("{wish}, but is doing {found}") }))
     }
 }

@@ -9,7 +9,7 @@ use super::{Happening, HappeningKind, Playback};
 use crate::decide::{Command, Outcome};
 use crate::definitions::{Response, Scenario, Step};
 use crate::value::time::{self, NEVER, SECOND};
-use crate::value::{ActionId, AgentId, Position, Ticket, Time};
+use crate::value::{ActionId, AgentId, EntityId, Position, Ticket, Time};
 
 /// Cells a second.
 const WALKING_SPEED: f64 = 4.0;
@@ -34,7 +34,16 @@ pub(super) struct Stage {
     performances: Vec<Performance>,
     /// For each action whose response the script has changed, that step's position.
     pub responses: BTreeMap<ActionId, usize>,
+    /// When each last began, until a `Did` or a `DidNot` asks.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub begun: BTreeMap<Deed, Time>,
+    /// The actions whose outcomes were reported in this tick.
+    #[serde(skip)]
+    pub just_ended: Vec<(AgentId, ActionId)>,
 }
+
+/// An agent, an action or a tactic, and its target.
+pub(super) type Deed = (AgentId, Arc<str>, Option<EntityId>);
 
 impl Performance {
     /// The last point of the route that the agent has reached.
@@ -70,6 +79,8 @@ impl Playback {
         }
         let mut ended: Vec<Performance> = performances.extract_if(.., |performance| performance.ends <= now).collect();
         ended.sort_by_key(|performance| performance.ticket.agent());
+        self.stage.just_ended.clear();
+        self.stage.just_ended.extend(ended.iter().map(|ended| (ended.ticket.agent(), ended.action)));
         for Performance { ticket, action, outcome, cue, .. } in ended {
             let value = match self.response(scenario, action, cue) {
                 Some(Response::Ends { value: Some(value), .. }) => self.resolve(Some(ticket.agent()), value).ok(),
@@ -88,6 +99,7 @@ impl Playback {
         self.crowd.take_commands(&mut commands);
         let mut stopped = HashSet::new();
         for command in commands {
+            self.note_beginning(scenario, &command);
             match &command {
                 Command::Start { action, ticket, arguments, .. } => {
                     let (cue, route) = (self.stage.responses.get(action).copied(), arguments.route().to_vec());

@@ -8,4 +8,5 @@ mod limits;
 mod marked;
 mod mutations;
 mod projects;
+mod scenarios;
 mod warnings;

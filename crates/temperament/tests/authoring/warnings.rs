@@ -80,3 +80,15 @@ fn sound_trees_get_no_warning() {
         assert!(definitions.warnings().is_empty(), "{:?}", definitions.warnings());
     }
 }
+
+#[test]
+fn a_goal_that_no_action_bears_on() {
+    let project = |goal: &str| {
+        format!(
+            r#"(blackboard: {{"ate": Bool(false)}}, actions: {{"eat": (effects: {{"ate": true}})}},
+                goals: {{"full": "ate", ‸"fed": "{goal}"}})"#
+        )
+    };
+    assert_each(Severity::Warning, |text| text.to_owned(), &[(&project("age(ate) < 5"), "no action changes what")]);
+    assert!(Definitions::from_text(&project("ate and age(ate) < 5").replace('‸', "")).unwrap().warnings().is_empty());
+}

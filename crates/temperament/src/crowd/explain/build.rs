@@ -237,7 +237,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn plan(&self, node: NodeIndex, plan: &PlanNode) -> Option<PlanReport> {
+    pub(super) fn plan(&self, node: NodeIndex, plan: &PlanNode) -> Option<PlanReport> {
         let (project, planning) = (self.view.project, &self.view.extras()?.planning);
         let course = planning.course(node).map(|index| &planning.findings[index]);
         let search = planning.findings.iter().find(|finding| finding.topic == Topic::Goal(plan.goal));

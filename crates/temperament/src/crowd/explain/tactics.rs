@@ -3,13 +3,17 @@
 use super::build::Inquiry;
 use super::curves::sample;
 use super::{ChoiceReport, ConsiderationReport, TacticReport, TacticVerdict};
-use crate::decide::{Blocker, Choice, Choose, ChooseSlot, Consideration, NodeIndex, Use};
+use crate::crowd::commons::Place;
+use crate::decide::{Blocker, Choice, Choose, ChooseSlot, Consideration, Kind, NodeIndex, Use};
 use crate::definitions::Project;
-use crate::formula::ValueExpr;
+use crate::formula::{Expr, ValueExpr};
 use crate::value::{EntityId, Value};
 
 /// The number of points at which a curve is given.
 const CURVE_POINTS: usize = 41;
+
+/// The reason of a tactic that nothing is known to keep out.
+pub(super) const MAY_START: &str = "it may start, unless its node fails at once or has nothing to do";
 
 impl Inquiry<'_> {
     pub(super) fn choice(&self, node: NodeIndex, choose: &Choose) -> ChoiceReport {
@@ -100,12 +104,45 @@ impl Inquiry<'_> {
                 TacticVerdict::Threshold,
                 format!("not above its threshold of {}", Value::Number(report.threshold.value)),
             ),
-            _ => self.guard(choose, used).unwrap_or((
-                TacticVerdict::Ready,
-                "it may start, unless its node fails at once or has nothing to do".to_owned(),
-            )),
+            _ => self.guard(choose, used).unwrap_or_else(|| {
+                (TacticVerdict::Ready, self.hindrance(choice.node + 1).unwrap_or_else(|| MAY_START.to_owned()))
+            }),
         };
         report
+    }
+
+    /// Why a node that does not run would fail before it has done anything, where that is plain from the state.
+    fn hindrance(&self, node: NodeIndex) -> Option<String> {
+        let project = self.view.project;
+        let unmet = |test: &Expr| Some(self.term(test)).filter(|test| test.value == 0.0);
+        match &self.brain.nodes[node].kind {
+            _ if self.marks[node].is_running() => None,
+            Kind::Check(test) => Some(format!("its `Check` does not hold: {}", unmet(&test.expr)?)),
+            Kind::When(tests) => match unmet(&tests.0.expr) {
+                Some(test) => Some(format!("its `When` does not hold: {test}")),
+                None => self.hindrance(node + 1),
+            },
+            Kind::Plan(plan) => Some(format!(
+                "it has no plan for {}",
+                self.plan(node, plan).filter(|plan| plan.problem.is_some())?.goal
+            )),
+            Kind::Reserve(at) => {
+                let (profile, position) = (self.view.profile(), self.read(&at.parts, |reader| reader.value(at)));
+                match self.crowd.commons.is_taken(Place::new(profile.map, position.as_position()?), profile.id) {
+                    true => Some(format!("another agent has reserved {} at {position}", project.text_of(&at.parts[0]))),
+                    false => self.hindrance(node + 1),
+                }
+            }
+            Kind::Pass => self.hindrance(node + 1),
+            Kind::Sequence | Kind::ReactiveSequence => {
+                let passes = |child: NodeIndex| match &self.brain.nodes[child].kind {
+                    Kind::Check(test) => unmet(&test.expr).is_none(),
+                    _ => false,
+                };
+                self.hindrance(self.brain.children(node).find(|&child| !passes(child))?)
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn guard(&self, choose: &Choose, used: Use) -> Option<(TacticVerdict, String)> {
@@ -153,7 +190,10 @@ impl Inquiry<'_> {
 
 /// Says how a tactic that could start loses to the one that runs, if it does.
 fn compare(loser: &mut TacticReport, winner: &TacticReport, momentum: f32, is_committed: bool, is_locked: bool) {
-    let name = &winner.name;
+    let name = match &winner.target_name {
+        Some(target) if winner.name == loser.name => format!("{} [{target}]", winner.name),
+        _ => winner.name.clone(),
+    };
     loser.reason = match loser.rank.cmp(&winner.rank) {
         _ if is_locked => format!("{name} cannot be interrupted yet"),
         _ if winner.verdict == TacticVerdict::Forced => format!("{name} is forced"),

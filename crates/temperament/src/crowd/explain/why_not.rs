@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::build::Inquiry;
 use super::contest::{Contest, Entry, Obstacle};
 use super::lever::Lever;
+use super::tactics::MAY_START;
 use crate::crowd::{Crowd, Settings};
 use crate::decide::{Command, Kind, NodeIndex};
 use crate::definitions::{Error, Lookup, Project};
@@ -209,7 +210,12 @@ impl Question {
         };
         let label = |node| view.project.label(brain, node);
         match contest.obstacle(own) {
-            None => "it has the score, so its node fails or ends at once, or its turn has not come".to_owned(),
+            None => match best_report(contest, own) {
+                Some(report) if report.verdict == super::TacticVerdict::Ready && report.reason != MAY_START => {
+                    format!("it has the score, but {}", report.reason)
+                }
+                _ => "it has the score, so its node fails or ends at once, or its turn has not come".to_owned(),
+            },
             Some(Obstacle::Closed(node)) => {
                 format!("the `{}` on `{}` keeps it out", brain.info[node].kind, label(node))
             }
@@ -228,13 +234,21 @@ impl Question {
 /// Why a tactic loses its own `Choose`, for its best target.
 fn verdict(contest: Contest, node: NodeIndex) -> String {
     let Inquiry { brain, view, .. } = contest.inquiry;
-    let (name, parent) = (view.project.label(brain, node), brain.info[node].parent.unwrap_or_default());
+    let parent = brain.info[node].parent.unwrap_or_default();
     let Kind::Choose(choose) = &brain.nodes[parent].kind else { return String::new() };
-    let reports = contest.inquiry.choice(parent, choose).tactics.into_iter().filter(|report| report.name == name);
-    match (reports.max_by(|a, b| a.score.total_cmp(&b.score)), contest.winner(parent, choose)) {
+    match (best_report(contest, node), contest.winner(parent, choose)) {
         (Some(report), Some(winner)) if report.verdict == super::TacticVerdict::Ready => {
             format!("{} would be chosen before it", view.project.label(brain, winner.node))
         }
         (report, _) => report.map(|report| report.reason).unwrap_or_default(),
     }
+}
+
+/// How a tactic stands in its own `Choose`, for its best target.
+fn best_report(contest: Contest, node: NodeIndex) -> Option<super::TacticReport> {
+    let Inquiry { brain, view, .. } = contest.inquiry;
+    let (name, parent) = (view.project.label(brain, node), brain.info[node].parent?);
+    let Kind::Choose(choose) = &brain.nodes[parent].kind else { return None };
+    let reports = contest.inquiry.choice(parent, choose).tactics.into_iter().filter(|report| report.name == name);
+    reports.max_by(|a, b| a.score.total_cmp(&b.score))
 }
