@@ -16,7 +16,8 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = files("docs", "md").into_iter().chain([root().join("README.md")]);
+    let paths =
+        files("docs", "md").into_iter().chain(["README.md", "examples/README.md"].map(|page| root().join(page)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -38,7 +39,9 @@ fn each_program_prints_what_its_comment_says() {
     let mut programs = files("examples", "rs");
     programs.retain(|path| !path.ends_with("build.rs"));
     assert!(programs.len() >= 5);
+    let index = fs::read_to_string(root().join("examples/README.md")).unwrap();
     for path in programs {
+        assert!(index.contains(&format!("]({})", path.file_name().unwrap().display())), "{}", path.display());
         let source = fs::read_to_string(&path).unwrap();
         let comment = source.lines().map_while(|line| line.strip_prefix("//!"));
         let comment: String = comment.map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line))).collect();
