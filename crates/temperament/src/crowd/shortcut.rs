@@ -3,6 +3,8 @@
 //! A block's agents take each step side by side, with no branch on what they read, so that the processor waits for
 //! all their memory at once.
 
+use std::iter::once_with;
+
 use super::block::{Block, LaneSet, Minds, lanes};
 use super::reader::View;
 use super::sleep::MOVING;
@@ -53,7 +55,7 @@ impl Shortcuts {
             let speaks = transition.starts.is_some() | (transition.ends.is_some() & standing.outcome.is_none());
             speaking |= u64::from(speaks) << lane;
             restless |= u64::from(transition.restless) << lane;
-            standing.stage = std::hint::select_unpredictable(speaks, standing.stage, transition.stage);
+            standing.stage = transition.stage;
         }
         block.awake = block.awake & !all | restless;
         block.reported &= !all;
@@ -120,9 +122,9 @@ impl Shortcuts {
             (standing.serial, standing.outcome) = (standing.serial.wrapping_add(1), None);
             standing.has_effects = transition.has_effects;
             let ticket = Ticket::from_parts(agent, standing.serial);
-            commands.push(Command::Start { agent, action, ticket, arguments: Arguments::default() });
+            // `push` would build it on the stack and stall on copying it, for a tenth of the whole think.
+            commands.extend(once_with(|| Command::Start { agent, action, ticket, arguments: Arguments::default() }));
         }
-        standing.stage = transition.stage;
         bench.note_batch(standing.order, first);
     }
 }
