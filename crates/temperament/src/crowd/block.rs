@@ -4,6 +4,7 @@ use super::commons::Place;
 use super::reader::View;
 use super::search::Planning;
 use super::standing::Standing;
+use super::worker::KeptSheet;
 use super::world::World;
 use crate::decide::{BrainState, Ledger, Mark, NodeIndex};
 use crate::definitions::{Project, Scope};
@@ -130,6 +131,7 @@ pub(super) struct Block {
     pub ever_watched: Watch,
     /// What each check found in each settled agent's last think.
     pub found: Vec<Lanes>,
+    pub kept: KeptSheet,
     /// Each agent's marks, one after another, and likewise its slots.
     pub marks: Vec<Mark>,
     pub slots: Vec<u64>,
@@ -160,6 +162,7 @@ impl Block {
             watches: [Watch::NOTHING; LANES],
             unchecked_watches: [Watch::NOTHING; LANES],
             found: vec![[0.0; LANES]; program.sheet.checks.len()],
+            kept: KeptSheet::new(program),
             minds: Minds {
                 character,
                 columns: vec![[0.0; LANES]; layout.columns.len()],

@@ -105,10 +105,8 @@ impl Crowd {
         let tick = Tick { project: &self.definitions.project, world: &self.world, settings: &self.settings };
         let bench = &mut self.team.first().bench;
         for &(_, seat) in &self.schedule.line {
-            let block = &mut self.blocks[seat.block()];
             self.commons.workshops.begin_turn(self.settings.expansions_per_agent);
-            let character = tick.project.character(block.minds.character);
-            bench.think(tick, character, block, seat.lane(), &[], Some(&mut self.commons));
+            bench.take_turn(tick, &mut self.blocks[seat.block()], seat.lane(), &mut self.commons);
         }
         let counters = &mut self.schedule.counters;
         (counters.searches, counters.expansions) = self.commons.workshops.end_tick();

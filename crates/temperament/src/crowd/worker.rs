@@ -11,8 +11,8 @@ use super::thinker::{Desk, Thinker};
 use super::warnings::Warnings;
 use super::world::World;
 use crate::decide::{Attention, Executor, Library, Scratch};
-use crate::definitions::{Character, Project};
-use crate::formula::Lanes;
+use crate::definitions::{Character, Program, Project};
+use crate::formula::{LANES, Lanes};
 
 /// With fewer agents due than this, evaluating all 64 by column costs more than evaluating those few.
 const FEWEST_FOR_COLUMNS: u32 = 6;
@@ -23,6 +23,22 @@ pub(super) struct Batch {
     pub order: u64,
     pub start: u32,
     pub end: u32,
+}
+
+/// A block's sheet, for agents that wait for their turn to think.
+#[derive(Debug, Default)]
+pub(super) struct KeptSheet {
+    agents: LaneSet,
+    results: Vec<Lanes>,
+}
+
+impl KeptSheet {
+    pub(super) fn new(program: &Program) -> Self {
+        Self {
+            agents: 0,
+            results: vec![[0.0; LANES]; if program.takes_turns { program.sheet.column_count } else { 0 }],
+        }
+    }
 }
 
 /// One thread's working space and results.
@@ -52,15 +68,20 @@ pub(super) struct Tick<'a> {
 }
 
 impl Worker {
-    /// Thinks for the due agents of blocks that need nothing from the commons.
+    /// Thinks for the due agents of blocks that need nothing from the commons, and scores for the others.
     pub(super) fn think_freely(&mut self, tick: Tick, blocks: &mut [Block]) {
         for block in blocks.iter_mut().filter(|block| block.due != 0) {
             let character = tick.project.character(block.minds.character);
-            if character.program.takes_turns {
-                continue;
-            }
             let by_column = self.evaluate_sheet(tick, character, block);
             let thinking = block.due & !self.confirm(tick, character, block, by_column);
+            if character.program.takes_turns {
+                (block.due, block.kept.agents) = (thinking, by_column);
+                if thinking & by_column != 0 {
+                    let columns = block.kept.results.len();
+                    block.kept.results.copy_from_slice(&self.columns.results[..columns]);
+                }
+                continue;
+            }
             let Some(chart) = &character.program.flowchart else {
                 block.fetch(character.program.brain.nodes.len(), thinking);
                 lanes(thinking).for_each(|lane| self.walk(tick, character, block, lane, by_column));
@@ -165,8 +186,16 @@ impl Bench {
         }
     }
 
+    /// Thinks for an agent whose turn has come.
+    pub(super) fn take_turn(&mut self, tick: Tick, block: &mut Block, lane: usize, commons: &mut Commons) {
+        let (character, kept) = (tick.project.character(block.minds.character), std::mem::take(&mut block.kept));
+        let sheet = if kept.agents >> lane & 1 == 1 { &kept.results[..] } else { &[] };
+        self.think(tick, character, block, lane, sheet, Some(commons));
+        block.kept = kept;
+    }
+
     #[inline(always)]
-    pub(super) fn think(
+    fn think(
         &mut self,
         tick: Tick,
         character: &Character,
