@@ -112,6 +112,11 @@ impl Crowd {
         self.world.entities.get(self.world.entities.handle(entity).ok()? as f32)?.name.as_deref()
     }
 
+    /// An entity's name, or else its id in words.
+    pub(crate) fn describe(&self, entity: EntityId) -> String {
+        self.world.describe(entity)
+    }
+
     /// Every entity.
     pub fn entities(&self) -> impl Iterator<Item = EntityId> {
         self.world.entities.by_handle.iter().flatten().map(|entity| entity.id)

@@ -7,13 +7,10 @@ use crate::formula::Interval;
 /// Cells under one leaf of the summary tree.
 const CHUNK: usize = 64;
 
-/// Folds `value` into a running hash with the SplitMix64 finaliser, whose results are safe to add up.
+/// Folds `value` into a running hash, whose results are safe to add up.
 #[inline(always)]
 pub(super) const fn mix(hash: u64, value: u64) -> u64 {
-    let bits = (hash.rotate_left(32) ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
+    crate::value::stir(hash.rotate_left(32), value)
 }
 
 /// What each value of a chunk is multiplied by in its fingerprint.

@@ -17,7 +17,7 @@ impl Playback {
         let mut found = Vec::new();
         for key in project.keys_read([&test.formula]) {
             let value = self.crowd.get(agent, KeyId(project.keys.id(key)))?;
-            let value = value.as_entity().map_or_else(|| value.to_string(), |entity| self.name_of(entity));
+            let value = value.as_entity().map_or_else(|| value.to_string(), |entity| self.crowd.describe(entity));
             found.push(format!("{} is {value}", project.keys.name(key)));
         }
         found.extend(self.crowd.recalled_by(agent, test)?);
@@ -93,6 +93,6 @@ impl Playback {
     }
 
     fn describe(&self, name: &str, target: Option<EntityId>) -> String {
-        target.map_or_else(|| name.to_owned(), |target| format!("{name} [{}]", self.name_of(target)))
+        target.map_or_else(|| name.to_owned(), |target| format!("{name} [{}]", self.crowd.describe(target)))
     }
 }

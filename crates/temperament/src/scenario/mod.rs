@@ -18,7 +18,7 @@ pub use replay::{Divergence, Replay};
 use self::stage::Stage;
 use crate::crowd::{Crowd, Settings};
 use crate::definitions::{Definitions, Error, Scenario};
-use crate::value::{AgentId, EntityId, FieldId, GroupId, MapId, Time};
+use crate::value::{AgentId, FieldId, GroupId, MapId, Time};
 
 /// One run of a scenario, tick by tick.
 ///
@@ -154,9 +154,5 @@ impl Playback {
     /// The crowd, to change settings or values between ticks. Leave its clock and its commands to the playback.
     pub fn crowd_mut(&mut self) -> &mut Crowd {
         &mut self.crowd
-    }
-
-    fn name_of(&self, entity: EntityId) -> String {
-        self.crowd.entity_name(entity).map_or_else(|| format!("entity {}", entity.0), str::to_owned)
     }
 }

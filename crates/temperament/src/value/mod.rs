@@ -1,15 +1,17 @@
 //! The plain data that every other module shares: values, ids, names and game time.
 
+mod hash;
 mod ids;
 pub(crate) mod plain;
 mod table;
 pub(crate) mod time;
 mod types;
 
+pub(crate) use hash::{IdMap, name_hash, stir};
+pub(crate) use ids::AgentKey;
 pub use ids::{
     ActionId, AgentId, CharacterId, EntityId, EventId, FieldId, GoalId, GroupId, KeyId, MapId, TacticId, Ticket,
 };
-pub(crate) use ids::{AgentKey, IdMap, name_hash};
 pub(crate) use table::Table;
 pub(crate) use time::Time;
 pub(crate) use types::Parts;

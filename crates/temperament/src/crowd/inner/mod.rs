@@ -27,7 +27,7 @@ use crate::definitions::{InnerInput, KeyKind, Project, Spike};
 use crate::formula::LANES;
 use crate::formula::maths::clamp;
 use crate::mind::Drift;
-use crate::value::{EntityId, Time, time};
+use crate::value::{EntityId, Time, stir, time};
 
 /// The part of an inner life that most agents never need.
 #[derive(Clone, Debug, Default)]
@@ -159,12 +159,4 @@ impl<W: Access> Editor<'_, W> {
         self.calm();
         self.enter_first_state();
     }
-}
-
-/// One round of SplitMix64.
-fn stir(state: u64, more: u64) -> u64 {
-    let bits = (state ^ more).wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }
