@@ -285,3 +285,27 @@ fn known_entities_take_over_their_saved_agents() {
     assert_eq!(game.doing::<Hide>(returned).unwrap().ticket(), hiding);
     assert!(game.doing::<Work>(stays).is_some() && game.doing::<Hide>(stays).is_none());
 }
+
+#[test]
+fn states_and_watched_numbers_reach_the_entity() {
+    let nerve = NERVE.replace("values:", r#"states: {"scared": "fear > 0.5"}, values:"#);
+    let mut game = Game::unloaded(&nerve, |plugin| plugin);
+    assert!(matches!(game.next_change(), ProjectChanged::Applied(report) if report.is_empty()));
+    let clerk = game.spawn(Character::new("clerk"));
+    game.frame();
+    let agent = game.agent(clerk);
+    game.minds().watch_change(agent, FEAR, 0.5).unwrap();
+    game.minds().watch_threshold(agent, FEAR, 0.6).unwrap();
+    game.set(clerk, "fear", 0.75);
+
+    let notices = game.frame();
+    assert!(notices.len() == 3 && notices.iter().all(|notice| notice.entity == clerk), "{notices:?}");
+    let has = |test: fn(&Command) -> bool| notices.iter().any(|notice| test(&notice.command));
+    assert!(has(|command| matches!(command, Command::State { state, .. } if *state == KeyId::named("scared"))));
+    assert!(has(|command| matches!(command, Command::Changed { key: FEAR, previous: 0.0, .. })));
+    assert!(has(|command| matches!(command, Command::Crossed { key: FEAR, rising: true, .. })));
+
+    game.write("common/nerve.ron", NERVE);
+    let ProjectChanged::Applied(report) = game.next_change() else { panic!("the edit is sound") };
+    assert!(report.mismatches().iter().any(|mismatch| mismatch.name == "scared"), "{report}");
+}
