@@ -12,6 +12,29 @@ use crate::minds::{AgentCommand, Minds};
 use crate::project::{ActiveProject, Project, ProjectChanged, ProjectLoader, Seed, follow_project};
 
 /// Runs one crowd. Add it after Bevy's asset and time plugins, which `DefaultPlugins` has.
+///
+/// ```
+/// use bevy_app::prelude::*;
+/// use temperament_bevy::temperament::{Crowd, Definitions};
+/// use temperament_bevy::{ActionAppExt, Character, Doing, Minds, TemperamentPlugin};
+///
+/// struct Sweep;
+///
+/// let definitions = Definitions::from_text(r#"(
+///     actions: {"sweep": ()},
+///     characters: {"porter": (brain: Do("sweep"))},
+/// )"#)?;
+/// let mut app = App::new();
+/// app.add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, bevy_asset::AssetPlugin::default()))
+///     .add_plugins(TemperamentPlugin::default()) // Or `new("ai/main.ron")`, to load an asset.
+///     .insert_resource(Minds::new(Crowd::new(definitions, 1)))
+///     .add_action::<Sweep>("sweep");
+///
+/// let porter = app.world_mut().spawn(Character::new("porter")).id();
+/// app.update();
+/// assert!(app.world().get::<Doing<Sweep>>(porter).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct TemperamentPlugin {
     project: Option<AssetPath<'static>>,

@@ -20,6 +20,13 @@ static WEIGHTS: &[u8] = include_bytes!("../models/patterns.bin");
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::parse(include_str!("../models/vocabulary.txt")));
 
 /// The default reader: offline, small, and the same on every platform.
+///
+/// ```
+/// use temperament_dialogue::{Act, BuiltinReader, Reader};
+///
+/// let reader = BuiltinReader::new(); // While the level loads.
+/// assert_eq!(reader.read("thank you so much").act(), Act::Thanks);
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct BuiltinReader;

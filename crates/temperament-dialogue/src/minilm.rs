@@ -34,6 +34,14 @@ pub struct ModelError {
 
 /// A reader built on the all-MiniLM-L6-v2 sentence encoder. It takes milliseconds a line, so keep it off the frame's
 /// thread.
+///
+/// ```no_run
+/// use temperament_dialogue::{MiniLmReader, Reader};
+///
+/// let reader = MiniLmReader::load("models/all-MiniLM-L6-v2")?;
+/// println!("{}", reader.read("nice tavern, shame if it burned down").act());
+/// # Ok::<(), temperament_dialogue::ModelError>(())
+/// ```
 pub struct MiniLmReader {
     encoder: Encoder,
 }

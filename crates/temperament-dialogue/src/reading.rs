@@ -4,6 +4,25 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Turns a line of text into a [`Reading`].
+///
+/// A game can implement it, for a dialogue menu or a model of its own.
+///
+/// ```
+/// use temperament_dialogue::{Act, Emotion, Reader, Reading};
+///
+/// struct Menu;
+///
+/// impl Reader for Menu {
+///     fn read(&self, line: &str) -> Reading {
+///         match line {
+///             "[Threaten]" => Reading::new(Act::Threat, 1.0).with_emotion(Emotion::Anger, 0.6),
+///             _ => Reading::default(),
+///         }
+///     }
+/// }
+///
+/// assert!(Menu.read("[Threaten]").act().is_hostile());
+/// ```
 pub trait Reader {
     /// Reads one thing that a player said. Text that cannot be read gives a neutral or low-confidence reading.
     fn read(&self, line: &str) -> Reading;

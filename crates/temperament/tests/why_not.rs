@@ -157,3 +157,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_report_serializes_each_type_of_value_plainly() {
+    use serde_json::json;
+    use temperament::{EntityId, KeyId, Position, Value};
+
+    let text = r#"(
+        blackboard: {"gold": Number(2.5), "armed": Bool(true), "motto": Text("on"), "foe": Entity, "friend": Entity,
+            "home": Position, "nest": Position, "rivals": Entities},
+        characters: {"thief": ()},
+    )"#;
+    let mut crowd = temperament::Crowd::new(temperament::Definitions::from_text(text).unwrap(), 1);
+    let (thief, foe) = (crowd.spawn("thief").unwrap(), EntityId(7));
+    crowd.add_entity(foe, "Ann").unwrap();
+    let (home, nest) = (Position::new(1.0, 2.0), Position { x: 1.0, y: 2.0, z: 3.0 });
+    for (key, value) in
+        [("foe", foe.into()), ("home", home.into()), ("nest", nest.into()), ("rivals", Value::from(&[foe][..]))]
+    {
+        crowd.set(thief, KeyId::named(key), value).unwrap();
+    }
+    let report = serde_json::to_value(crowd.explain(thief).unwrap()).unwrap();
+    let value = |name: &str| {
+        report["blackboard"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap()["value"].clone()
+    };
+    let found = ["gold", "armed", "motto", "foe", "friend", "home", "nest", "rivals"].map(value);
+    assert_eq!(
+        json!(found),
+        json!([2.5, true, "on", {"entity": 7}, null, [1.0, 2.0], [1.0, 2.0, 3.0], {"entities": [7]}])
+    );
+}

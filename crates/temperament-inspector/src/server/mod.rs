@@ -27,6 +27,13 @@ const STACK_BYTES: usize = 8 << 20;
 ///
 /// It answers only requests that carry the token in its [`address`](Self::address), name it as their host, and come
 /// from no other site. It writes only numbers, and only into the files that the project loads.
+///
+/// ```no_run
+/// let server = temperament_inspector::Server::for_project("trees/demo", None, 0)?;
+/// println!("Open {}", server.address());
+/// server.serve();
+/// # Ok::<(), temperament_inspector::Error>(())
+/// ```
 pub struct Server {
     listener: TcpListener,
     port: u16,

@@ -54,6 +54,13 @@ impl Loader {
     }
 
     /// Reads this text in place of a file's own, for an editor's unsaved changes. Other files are read as usual.
+    ///
+    /// ```
+    /// let loader = temperament::Loader::new().file("main.ron", "()");
+    /// let definitions = loader.edited("main.ron", r#"(values: {"two": "1 + 1"})"#).load("main.ron")?;
+    /// assert!(definitions.key("two").is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn edited(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         self.edits.push((path.into(), text.into()));

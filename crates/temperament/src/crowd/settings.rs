@@ -6,6 +6,23 @@ use super::Crowd;
 use super::record::Call;
 
 /// Limits on the work of one tick, and switches for telling faults apart. Budgets count work, not time.
+///
+/// ```
+/// use temperament::{Crowd, Definitions};
+///
+/// let definitions = Definitions::from_text(r#"(characters: {"idler": (brain: Wait(1))})"#)?;
+/// let mut crowd = Crowd::new(definitions, 1);
+/// let mut settings = crowd.settings();
+/// settings.thinks_per_tick = 2;
+/// crowd.configure(settings);
+///
+/// for _ in 0..3 {
+///     crowd.spawn("idler")?;
+/// }
+/// crowd.think();
+/// assert_eq!((crowd.counters().thinks, crowd.counters().deferred), (2, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

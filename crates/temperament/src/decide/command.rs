@@ -8,6 +8,37 @@ use super::Arguments;
 use crate::value::{ActionId, AgentId, EntityId, KeyId, Position, TacticId, Ticket};
 
 /// Something for the game to do or to know. Within one agent's think, every stop comes before every start.
+///
+/// Later releases may add kinds and fields, so match with `..` and `_`.
+///
+/// ```
+/// use temperament::{ActionId, Command, Crowd, Definitions, Outcome};
+///
+/// const GREET: ActionId = ActionId::named("greet");
+///
+/// let definitions = Definitions::from_text(r#"(
+///     actions: {"greet": (params: {"words": Text("Welcome")})},
+///     characters: {"host": (brain: Do("greet"))},
+/// )"#)?;
+/// let mut crowd = Crowd::new(definitions, 1);
+/// crowd.spawn("host")?;
+/// crowd.think();
+///
+/// let (mut commands, mut said) = (Vec::new(), Vec::new());
+/// crowd.take_commands(&mut commands);
+/// for command in commands.drain(..) {
+///     match command {
+///         Command::Start { action: GREET, ticket, arguments, .. } => {
+///             said.extend(arguments.get("words").cloned());
+///             crowd.finish(ticket, Outcome::Success);
+///         }
+///         Command::Stop { ticket, reason, .. } => println!("cancel {ticket:?}: {reason}"),
+///         _ => {}
+///     }
+/// }
+/// assert_eq!(said, ["Welcome".into()]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {

@@ -1,4 +1,4 @@
-//! Descriptions of definitions, for tools.
+//! Descriptions of definitions, for debug views and tools.
 
 use super::{Definitions, Error, KeyKind, Lookup, Project, Scope};
 use crate::decide::{Brain, Kind, NodeIndex};
@@ -45,11 +45,24 @@ pub struct KeyInfo {
     pub range: Option<(f32, f32)>,
 }
 
-/// A node of a brain and all below it, with subtrees expanded.
+/// A node of a brain and all below it, with subtrees expanded, for a debug view to draw.
+///
+/// ```
+/// use temperament::Definitions;
+///
+/// let definitions = Definitions::from_text(r#"(
+///     actions: {"dig": ()},
+///     characters: {"miner": (brain: Sequence([Do("dig"), Wait(2)]))},
+/// )"#)?;
+/// let root = definitions.outline(definitions.character("miner")?)?.unwrap();
+/// let children: Vec<_> = root.children.iter().map(|node| (node.kind, node.label.as_str())).collect();
+/// assert_eq!(children, [("Do", "dig"), ("Wait", "2")]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NodeOutline {
-    /// Its number in [`Explanation::running_nodes`](crate::Explanation::running_nodes).
+    /// Its number in [`Explanation::running_nodes`](crate::Explanation::running_nodes), under these definitions.
     pub id: usize,
     /// Its name in the format, such as `Sequence`, or `Tactic` or `Otherwise` under a `Choose`.
     pub kind: &'static str,

@@ -31,6 +31,19 @@ struct Question<N> {
 ///
 /// `edge_cost` prices an edge; one that is negative or not finite cannot be used. `estimate` bounds the cost from a
 /// node to the goal, and routes are exact as long as it is never too high. Pass `|_| 0.0` for no estimate.
+///
+/// ```
+/// use petgraph::graph::UnGraph;
+/// use temperament::{GraphSearch, RouteOutcome};
+///
+/// let mut roads = UnGraph::new_undirected();
+/// let [farm, ford, town] = ["farm", "ford", "town"].map(|name| roads.add_node(name));
+/// roads.extend_with_edges([(farm, ford, 2.0), (ford, town, 3.0), (farm, town, 9.0)]);
+///
+/// let mut search = GraphSearch::default();
+/// let outcome = search.find(&roads, farm, town, |road| *road.weight(), |_| 0.0);
+/// assert_eq!((outcome, search.nodes()), (RouteOutcome::Found { cost: 5.0 }, &[farm, ford, town][..]));
+/// ```
 #[derive(Clone, Debug)]
 pub struct GraphSearch<N> {
     question: Option<Question<N>>,

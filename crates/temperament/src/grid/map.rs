@@ -38,6 +38,17 @@ pub enum GridError {
 ///
 /// Moves go to eight neighbours and never cut a corner. `&Grid` is also a `petgraph` graph whose nodes are
 /// [`Cell`]s and whose edge weights are the lengths of the moves. Clones share their prepared tables.
+///
+/// ```
+/// use temperament::{Cell, Grid};
+///
+/// let mut yard = Grid::from_rows(&["..@", "..."])?;
+/// let light = yard.add_layer("light");
+/// yard.set_layer_cell(light, Cell::new(1, 0), 0.8)?;
+/// assert!(!yard.is_open(Cell::new(2, 0)));
+/// assert_eq!(yard.layer(light), Some(&[0.0, 0.8, 0.0, 0.0, 0.0, 0.0][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Grid {
     width: u16,

@@ -62,6 +62,21 @@ struct Question {
 ///
 /// The answer and the count of expansions depend only on the map, its preparation and the cost: never on earlier
 /// searches or on the size of the slices.
+///
+/// ```
+/// use temperament::{Cell, Grid, RouteOutcome, RouteSearch, StepCost};
+///
+/// let yard = Grid::from_rows(&[".@.", "..."])?;
+/// let (mut search, cost) = (RouteSearch::default(), StepCost::uniform());
+/// let (from, to) = (Cell::new(0, 0), Cell::new(2, 0));
+/// assert_eq!(search.find(&yard, &cost, from, to), RouteOutcome::Found { cost: 4.0 });
+///
+/// // The same, with two expansions in each frame.
+/// search.begin(&yard, &cost, from, to);
+/// while search.resume(&yard, &cost, 2) == RouteOutcome::OutOfBudget {}
+/// assert_eq!(search.cells().len(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct RouteSearch {
     question: Option<Question>,

@@ -22,6 +22,23 @@ pub(crate) enum MindCall {
 }
 
 /// An event that an agent might attend to. See [`Crowd::perceive`](crate::Crowd::perceive).
+///
+/// ```
+/// use temperament::{Crowd, Definitions, Stimulus};
+///
+/// let definitions = Definitions::from_text(r#"(
+///     emotions: {"fear": ()},
+///     events: {"noise": (params: ["loudness"], emotions: {"fear": "loudness"})},
+///     characters: {"sentry": (mind: {"attention": 1})},
+/// )"#)?;
+/// let (noise, fear) = (definitions.event("noise")?, definitions.key("fear")?);
+/// let mut crowd = Crowd::new(definitions, 1);
+/// let sentry = crowd.spawn("sentry")?;
+///
+/// crowd.perceive(sentry, &[Stimulus::new(noise, &[0.125.into()]), Stimulus::new(noise, &[0.5.into()])])?;
+/// assert_eq!(crowd.number(sentry, fear)?, 0.5); // Only the louder one.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stimulus {

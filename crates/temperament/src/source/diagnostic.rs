@@ -84,6 +84,14 @@ impl fmt::Display for Diagnostic {
 /// The errors and warnings of a project, in order of position.
 ///
 /// At most 300 are kept, errors before warnings; [`omitted`](Self::omitted) counts the rest.
+///
+/// ```
+/// let faults = temperament::Definitions::from_text("(trait: {})").unwrap_err();
+/// let fault = faults.errors().next().unwrap();
+/// assert_eq!(fault.location().to_string(), "project.ron:1:2");
+/// assert!(fault.help().unwrap().contains("did you mean `traits`"));
+/// eprintln!("{faults}");
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     kept: Vec<Diagnostic>,

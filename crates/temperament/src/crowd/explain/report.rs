@@ -5,6 +5,27 @@ use serde::Serialize;
 use crate::value::{EntityId, Value};
 
 /// An agent's state of mind and how each of its choices stands. Printing it gives a text for people.
+///
+/// ```
+/// use temperament::{Crowd, Definitions, TacticVerdict};
+///
+/// let definitions = Definitions::from_text(r#"(
+///     traits: {"bravery": (default: 0.25)},
+///     actions: {"charge": (), "run": ()},
+///     tactics: {"fight": (weight: "bravery", node: Do("charge")), "flee": (weight: 0.5, node: Do("run"))},
+///     characters: {"recruit": (brain: Choose(tactics: ["fight", "flee"]))},
+/// )"#)?;
+/// let mut crowd = Crowd::new(definitions, 1);
+/// let recruit = crowd.spawn("recruit")?;
+/// crowd.think();
+///
+/// let explanation = crowd.explain(recruit)?;
+/// let fight = &explanation.choices[0].tactics[0];
+/// assert_eq!((fight.score, fight.verdict), (0.25, TacticVerdict::Outscored));
+/// assert_eq!(fight.weight.inputs[0].name, "bravery");
+/// println!("{explanation}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {

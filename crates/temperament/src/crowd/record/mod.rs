@@ -12,6 +12,20 @@ use crate::definitions::ProjectFiles;
 
 /// A crowd's state at one moment, its project's files, and every call that changed it from then on.
 /// A [`Replay`](crate::Replay) runs it again.
+///
+/// ```
+/// use std::time::Duration;
+/// use temperament::{Crowd, Definitions, Recording, Replay};
+///
+/// let mut crowd = Crowd::new(Definitions::from_text("()")?, 1);
+/// crowd.start_recording();
+/// (0..3).for_each(|_| crowd.tick(Duration::from_millis(16)));
+/// let bug_report = crowd.stop_recording().unwrap().to_bytes();
+///
+/// // On another machine, without the project:
+/// assert_eq!(Replay::new(Recording::from_bytes(&bug_report)?)?.ticks_left(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Recording(pub(crate) Tape);
 

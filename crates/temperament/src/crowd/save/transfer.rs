@@ -12,6 +12,20 @@ use crate::definitions::Error;
 use crate::value::{AgentId, Time};
 
 /// One agent between crowds: its traits, feelings, blackboard, guards and memories, but nothing that was running.
+///
+/// ```
+/// use temperament::{Crowd, Definitions};
+///
+/// let definitions = Definitions::from_text(r#"(emotions: {"fear": ()}, characters: {"thief": ()})"#)?;
+/// let fear = definitions.key("fear")?;
+/// let (mut street, mut cellar) = (Crowd::new(definitions.clone(), 1), Crowd::new(definitions, 2));
+/// let thief = street.spawn("thief")?;
+/// street.set(thief, fear, 0.5)?;
+///
+/// let (thief, _report) = cellar.insert_agent(&street.extract_agent(thief)?)?;
+/// assert_eq!((street.len(), cellar.number(thief, fear)?), (0, 0.5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct SavedAgent(Box<Traveller>);
 

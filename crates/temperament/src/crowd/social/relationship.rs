@@ -12,6 +12,22 @@ use crate::value::time::SECOND;
 use crate::value::{AgentId, EntityId, Value};
 
 /// How an agent stands toward one person, and why. Printing it gives a text for people.
+///
+/// ```
+/// use temperament::{Crowd, Definitions, EntityId};
+///
+/// let definitions = Definitions::from_text(r#"(include: ["std/conversation"])"#)?;
+/// let insult = definitions.event("insult")?;
+/// let mut crowd = Crowd::new(definitions, 1);
+/// let (host, bob) = (crowd.spawn("talker")?, EntityId(7));
+/// crowd.add_entity(bob, "Bob")?;
+/// crowd.notify_from(host, insult, bob, &[])?;
+///
+/// let relationship = crowd.relationship(host, bob)?;
+/// assert!(relationship.pressure < 0.0);
+/// assert_eq!(relationship.causes[0].event, "insult");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Relationship {

@@ -19,6 +19,21 @@ const MOST_MEMORIES: usize = 5;
 ///
 /// In the prompt, every text that could have come from a player stands in double quotes on one line, with its own
 /// quotes, line breaks and control characters escaped. The fields can be trimmed before printing.
+///
+/// ```
+/// use temperament::{Crowd, Definitions, EntityId};
+///
+/// let definitions = Definitions::from_text(r#"(include: ["std/conversation"])"#)?;
+/// let insult = definitions.event("insult")?;
+/// let mut crowd = Crowd::new(definitions, 1);
+/// let (host, bob) = (crowd.spawn("talker")?, EntityId(7));
+/// crowd.add_entity(bob, "Bob")?;
+/// crowd.notify_from(host, insult, bob, &[])?;
+///
+/// let prompt = crowd.summary(host, bob)?.answering("Fool.").to_string();
+/// assert!(prompt.contains(r#"You are speaking to "Bob"."#) && prompt.ends_with(r#"They said: "Fool.""#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AgentSummary {
