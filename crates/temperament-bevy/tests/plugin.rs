@@ -304,8 +304,14 @@ fn states_and_watched_numbers_reach_the_entity() {
     assert!(has(|command| matches!(command, Command::State { state, .. } if *state == KeyId::named("scared"))));
     assert!(has(|command| matches!(command, Command::Changed { key: FEAR, previous: 0.0, .. })));
     assert!(has(|command| matches!(command, Command::Crossed { key: FEAR, rising: true, .. })));
+}
 
-    game.write("common/nerve.ron", NERVE);
+#[test]
+fn an_edit_tells_the_game_what_no_longer_fitted() {
+    let mut game = Game::new();
+    let clerk = game.spawn(clerk());
+    game.set(clerk, "loot", 3.0);
+    game.write("ai/main.ron", &MAIN.replace("loot", "booty"));
     let ProjectChanged::Applied(report) = game.next_change() else { panic!("the edit is sound") };
-    assert!(report.mismatches().iter().any(|mismatch| mismatch.name == "scared"), "{report}");
+    assert!(report.mismatches().iter().any(|mismatch| mismatch.name == "loot"), "{report}");
 }
