@@ -6,7 +6,6 @@ mod errors;
 mod files;
 mod limits;
 mod marked;
-mod mutations;
 mod projects;
 mod scenarios;
 mod warnings;

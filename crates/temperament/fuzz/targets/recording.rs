@@ -1,0 +1,3 @@
+#![no_main]
+
+temperament_fuzz::target!(RECORDING);
