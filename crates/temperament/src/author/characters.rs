@@ -1,6 +1,6 @@
 //! Characters, each merged field by field with what it extends.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use petgraph::algo::kosaraju_scc;
@@ -109,7 +109,7 @@ impl<'a> Compiler<'a> {
         }
         let mut character = Character {
             columns: Default::default(),
-            emotions,
+            emotions: emotions.into(),
             varying_emotions: Vec::new(),
             step_pricing: self.step_pricing(&Expr::constant(1.0)),
             program: Arc::default(),
@@ -148,13 +148,16 @@ impl<'a> Compiler<'a> {
         let character = &mut draft.character;
         self.set_columns(character, fields);
         self.extend_nature(&mut character.nature, fields);
-        for (name, node) in self.map(fields.get("emotions")) {
+        let emotions = self.map(fields.get("emotions"));
+        for (name, node) in emotions {
             let fields = self.fields(node, "an emotion", &["rest", "decay", "reactivity"]);
             if let Some(emotion) = self.emotion_named(name) {
-                self.tune(&mut character.emotions[emotion as usize], fields);
+                self.tune(&mut Arc::make_mut(&mut character.emotions)[emotion as usize], fields);
             }
         }
-        character.note_varying_emotions();
+        if !emotions.is_empty() {
+            character.note_varying_emotions();
+        }
         if let Some(node) = fields.get("step_cost") {
             let context = Context { at_cell: true, has_target: false, ..Context::PLANNING };
             let cost = self.not_negative(node, "a cost", &context);
@@ -206,11 +209,13 @@ impl<'a> Compiler<'a> {
                 .filter_map(|node| self.name(node).and_then(|name| tactic(self, &name)))
                 .collect();
         }
-        for (first, later) in self.map(fields.get("before")) {
+        let before = self.map(fields.get("before"));
+        let replaced: HashSet<u32> = before.iter().filter_map(|(first, _)| tactics.position(&first.text)).collect();
+        rules.before.retain(|(_, first)| !replaced.contains(first));
+        for (first, later) in before {
             let names =
                 if let crate::syntax::Kind::List(names) = &later.kind { names } else { std::slice::from_ref(later) };
             let Some(first) = tactic(self, first) else { continue };
-            rules.before.retain(|&(_, other)| other != first);
             for node in names {
                 match self.name(node).and_then(|name| tactic(self, &name)) {
                     Some(later) if later == first => {

@@ -11,6 +11,9 @@ use crate::definitions::Project;
 use crate::source::{Fault, Limits, Sources, Span};
 use crate::syntax::{Files, Name};
 
+/// Only a few hundred are shown, and millions would fill memory.
+const MOST_FAULTS: usize = 100_000;
+
 pub(super) struct Compiler<'a> {
     pub sections: &'a Sections<'a>,
     pub files: &'a dyn Files,
@@ -32,6 +35,10 @@ pub(super) struct Compiler<'a> {
     pub expanded: HashSet<Span>,
     /// Counts the formulas that read `plan_cost` or `route_cost`, so that a brain can tell if it has any.
     pub searches_read: usize,
+    /// Counts the operations in every formula so far, each time that it is compiled.
+    pub operations: usize,
+    /// Set once a brain is too large. Other brains may well hold the same subtrees, so no more are expanded.
+    pub outgrown: bool,
     /// Whether the project has pressure, stances or memories of people.
     pub is_social: bool,
     pub gaps: super::social::Gaps,
@@ -65,6 +72,8 @@ impl<'a> Compiler<'a> {
             libraries: HashSet::new(),
             expanded: HashSet::new(),
             searches_read: 0,
+            operations: 0,
+            outgrown: false,
             is_social: false,
             gaps: Default::default(),
             faults_seen: 0,
@@ -99,7 +108,9 @@ impl<'a> Compiler<'a> {
 
     /// Reports a fault. Gives `None`, for whatever could not be compiled.
     pub(super) fn report<T>(&mut self, fault: Fault) -> Option<T> {
-        self.faults.push(fault);
+        if !self.has_given_up() {
+            self.faults.push(fault);
+        }
         None
     }
 
@@ -110,6 +121,11 @@ impl<'a> Compiler<'a> {
     /// Whether there are more faults than will be shown, so that looking for close names is a waste of time.
     pub(super) fn is_swamped(&self) -> bool {
         self.faults.len() > 1000
+    }
+
+    /// Whether there are so many faults that no more are noted.
+    pub(super) fn has_given_up(&mut self) -> bool {
+        self.faults.len() >= MOST_FAULTS && self.has_errors()
     }
 
     pub(super) fn has_errors(&mut self) -> bool {
@@ -137,7 +153,17 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a definition that another one reads, unless that goes round in a circle or too deep.
+    ///
+    /// The functions on the way from here to here are kept short. Even unoptimised, the deepest chain must fit in the
+    /// 1 MiB of a main thread on Windows.
     pub(super) fn nested<T>(&mut self, entry: Entry<'a>, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.enter(entry)?;
+        let compiled = compile(self);
+        self.in_progress.pop();
+        compiled
+    }
+
+    fn enter(&mut self, entry: Entry<'a>) -> Option<()> {
         if let Some(start) = self.in_progress.iter().position(|outer| outer.span == entry.span) {
             let chain: Vec<_> = self.in_progress[start..].iter().chain([&entry]).map(|link| link.name).collect();
             return self.error(entry.span, format!("`{}` depends on itself: {}", entry.name, chain.join(" -> ")));
@@ -146,9 +172,7 @@ impl<'a> Compiler<'a> {
             return self.too_deep(entry.span);
         }
         self.in_progress.push(entry);
-        let compiled = compile(self);
-        self.in_progress.pop();
-        compiled
+        Some(())
     }
 
     pub(super) fn too_deep<T>(&mut self, span: Span) -> Option<T> {

@@ -47,12 +47,18 @@ impl<'a> Compiler<'a> {
 
     fn compile_definition(&mut self, key: u32, entry: Entry<'a>) -> Option<Typed> {
         if self.project.keys[key].kind == KeyKind::Row {
-            // A row has a slot of its own even if it is constant, so that a detail level can freeze it.
-            let row = self.compile_row(entry.node)?;
-            let slot = self.new_derived(row, entry.span)?;
-            return Some(Typed::new(ValueType::Number, Formula::read(slot), entry.span));
+            self.compile_row(entry.node).and_then(|row| self.derive_row(row, entry.span))
+        } else {
+            self.typed(entry.node, &Context::DEFINITION).and_then(|typed| self.derive_value(typed, entry))
         }
-        let mut typed = self.typed(entry.node, &Context::DEFINITION)?;
+    }
+
+    /// A row has a slot of its own even if it is constant, so that a detail level can freeze it.
+    fn derive_row(&mut self, row: Formula, span: Span) -> Option<Typed> {
+        Some(Typed::new(ValueType::Number, Formula::read(self.new_derived(row, span)?), span))
+    }
+
+    fn derive_value(&mut self, mut typed: Typed, entry: Entry<'a>) -> Option<Typed> {
         if typed.value_type == ValueType::Entities {
             return self.error(entry.node.span, "a value cannot be a list; read the key itself");
         }

@@ -34,8 +34,18 @@ impl Compiler<'_> {
         let builtin = FUNCTIONS.iter().find(|function| function.0 == name.text);
         let in_preset = self.project.sources.origin(name.span.file) == Origin::Preset;
         let is_curve = self.sections.get("curves").position(&name.text).is_some() && !(in_preset && builtin.is_some());
+        let span = self.check_usage(name, is_curve, arguments.as_deref())?;
+        if !is_curve {
+            return self.check_builtin(name, arguments?, span);
+        }
+        let (curve, input) = (self.named_curve(name), self.scalar(arguments?.pop()?, ValueType::Number));
+        Some(Typed::new(ValueType::Number, curve?.at(input?), span))
+    }
+
+    /// The span of a call, if there is such a function and it takes this many arguments.
+    fn check_usage(&mut self, name: &Name, is_curve: bool, arguments: Option<&[Typed]>) -> Option<Span> {
         let usage = format!("{}(x)", name.text);
-        let (usage, least, most) = match builtin {
+        let (usage, least, most) = match FUNCTIONS.iter().find(|function| function.0 == name.text) {
             _ if is_curve => (usage.as_str(), 1, 1),
             Some(&(_, usage, least, most)) => (usage, least, most),
             None => {
@@ -43,17 +53,17 @@ impl Compiler<'_> {
                 return self.unknown("function or curve", name, known);
             }
         };
-        let mut arguments = arguments?;
+        let arguments = arguments?;
         let end = arguments.last().map_or(name.span.end, |last| last.span.end.max(name.span.end));
         let span = Span { end, ..name.span };
         if !(least..=most).contains(&arguments.len()) {
             return self.error(span, format!("this is written `{usage}`"));
         }
+        Some(span)
+    }
+
+    fn check_builtin(&mut self, name: &Name, mut arguments: Vec<Typed>, span: Span) -> Option<Typed> {
         let typed = match name.text.as_str() {
-            _ if is_curve => {
-                let (curve, input) = (self.named_curve(name), self.scalar(arguments.pop()?, ValueType::Number));
-                Typed::new(ValueType::Number, curve?.at(input?), span)
-            }
             "if" => self.check_if(arguments)?,
             "exists" => self.check_exists(arguments.pop()?)?,
             "age" => self.read_stamp(&arguments.pop()?, true)?,

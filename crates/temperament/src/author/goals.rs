@@ -116,6 +116,8 @@ struct ProblemBuilder<'p> {
     actions: Vec<ActionSpec>,
     moves: Vec<Move>,
     spots: Vec<Spot>,
+    /// Each spot's position, by its formulas and target.
+    known_spots: HashMap<(String, Option<u32>), usize>,
     target_lists: Vec<TargetList>,
     watch: Watch,
 }
@@ -132,6 +134,7 @@ impl<'p> ProblemBuilder<'p> {
             actions: Vec::new(),
             moves: Vec::new(),
             spots: Vec::new(),
+            known_spots: HashMap::new(),
             target_lists: Vec::new(),
             watch: Watch::NOTHING,
         }
@@ -146,10 +149,8 @@ impl<'p> ProblemBuilder<'p> {
             let spot = action.at.as_ref().map(|at| {
                 self.watch |= at.watch();
                 let target = target.filter(|_| at.watch().overlaps(Watch::TARGET));
-                let same = |spot: &Spot| {
-                    spot.target == target && spot.at.parts.iter().zip(&at.parts).all(|(a, b)| a.formula == b.formula)
-                };
-                self.spots.iter().position(same).unwrap_or_else(|| {
+                let formulas = at.parts.iter().map(|part| format!("{:?}", part.formula.ops())).collect();
+                *self.known_spots.entry((formulas, target)).or_insert_with(|| {
                     self.spots.push(Spot { at: at.clone(), target });
                     self.spots.len() - 1
                 })

@@ -23,7 +23,7 @@ impl<'a> Compiler<'a> {
         for (entry, fields) in entries.iter().zip(maps) {
             let mut grid = self.grid(entry.node, fields);
             if let Some(grid) = &mut grid {
-                self.project.layers.names().for_each(|layer| _ = grid.add_layer(layer));
+                self.project.layers.names().for_each(|layer| _ = grid.push_layer(layer));
                 self.map(fields.get("layers")).iter().for_each(|(name, node)| _ = self.layer(grid, name, node));
             }
             let places =
@@ -121,7 +121,7 @@ impl<'a> Compiler<'a> {
                 vec![self.plain_number(level)? as f32; usize::from(width) * usize::from(height)]
             }
         };
-        grid.set_layer(grid.layer_index(&name.text)?, &values).ok()
+        grid.set_layer(self.project.layers.find(&name.text)? as usize, &values).ok()
     }
 
     #[cfg(feature = "png")]

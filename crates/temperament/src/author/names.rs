@@ -128,6 +128,10 @@ impl<'a> Compiler<'a> {
         if let Some(found) = self.try_read_name(name, context) {
             return found;
         }
+        self.unknown_name(name, context)
+    }
+
+    fn unknown_name(&mut self, name: &Name, context: &Context) -> Option<Typed> {
         if self.is_swamped() {
             return self.unknown("key", name, std::iter::empty());
         }
@@ -146,15 +150,20 @@ impl<'a> Compiler<'a> {
             let part = |part| Input::Argument(index as u32, part);
             return Some(Some(self.read_parts(context.parameters[index].value_type, span, Watch::ARGUMENTS, part)));
         }
-        let position = self.project.keys[Project::POSITION].watch;
         let layer = self.project.layers.find(text.strip_prefix("layer.").unwrap_or(text));
         if let Some(key) = self.find_key(name).filter(|_| layer.is_none() || !context.at_cell) {
             return Some(self.read_key(key, span));
         }
+        self.read_other_name(name, layer, context)
+    }
+
+    /// A name that is neither a parameter nor a key.
+    fn read_other_name(&mut self, name: &Name, layer: Option<u32>, context: &Context) -> Option<Option<Typed>> {
+        let (text, span, position) = (name.text.as_str(), name.span, self.project.keys[Project::POSITION].watch);
         let (entity, number, point) = (ValueType::Entity, ValueType::Number, ValueType::Position);
         Some(Some(if let Some(layer) = layer {
             self.read_parts(number, span, Watch::CELL | Watch::MAPS | position, |_| Input::Layer(layer))
-        } else if let Some(&(_, id)) = context.cast.iter().find(|(member, _)| &**member == text) {
+        } else if let Some(id) = super::scenarios::find_member(context.cast, text) {
             self.read_parts(entity, span, Watch::ENTITIES, |_| Input::Named(id))
         } else if let Some(place) = self.project.places.find(text.strip_prefix("place.").unwrap_or(text)) {
             self.read_place(place, span)
@@ -201,11 +210,17 @@ impl<'a> Compiler<'a> {
         if self.names.broken.contains(&index) {
             return None;
         }
+        match self.project.keys[index].kind {
+            KeyKind::Row | KeyKind::Value => self.read_derived(index, span),
+            KeyKind::State | KeyKind::Computed => self.read_inner(index, span),
+            _ => self.read_stored(index, span),
+        }
+    }
+
+    fn read_stored(&mut self, index: u32, span: Span) -> Option<Typed> {
         let Key { kind, scope, value_type, column, watch, .. } = self.project.keys[index];
         let number = |formula| Typed::new(ValueType::Number, formula, span);
         let (owner, mut typed) = match (kind, scope) {
-            (KeyKind::Row | KeyKind::Value, _) => return self.read_derived(index, span),
-            (KeyKind::State | KeyKind::Computed, _) => return self.read_inner(index, span),
             (KeyKind::Emotion(emotion), _) => {
                 return Some(number(self.input(Input::Emotion(emotion), watch, Interval::UNIT)));
             }

@@ -1,5 +1,6 @@
 //! Scenarios: their cast, and how the stand-in game treats actions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::compiler::{Compiler, unknown};
@@ -14,8 +15,12 @@ use crate::value::{EntityId, Position, Value, ValueType};
 /// So that a slip of the pen cannot make a run that never ends.
 const MAX_TICKS: u64 = 100_000_000;
 
-/// A scenario's agents and entities, by name.
+/// A scenario's agents and entities, sorted by name.
 pub(super) type Cast = [(Arc<str>, EntityId)];
+
+pub(super) fn find_member(cast: &Cast, name: &str) -> Option<EntityId> {
+    cast.binary_search_by(|(member, _)| (**member).cmp(name)).ok().map(|position| cast[position].1)
+}
 
 impl<'a> Compiler<'a> {
     pub(super) fn compile_scenarios(&mut self) {
@@ -40,14 +45,16 @@ impl<'a> Compiler<'a> {
             self.error::<()>(span, format!("`step` must be above 0, and a scenario has at most {MAX_TICKS} ticks"));
         }
         let (agents, entities) = (self.map(fields.get("agents")), self.map(fields.get("entities")));
+        let agent_spans: HashMap<_, _> = agents.iter().map(|(name, _)| (&name.text, name.span)).collect();
         for (name, _) in entities {
-            if let Some((agent, _)) = agents.iter().find(|(agent, _)| agent.text == name.text) {
+            if let Some(&agent) = agent_spans.get(&name.text) {
                 let fault = Fault::error(name.span, format!("`{}` is both an agent and an entity", name.text));
-                self.faults.push(fault.also(agent.span, "the agent"));
+                self.faults.push(fault.also(agent, "the agent"));
             }
         }
         let names = agents.iter().chain(entities).map(|(name, _)| Arc::from(name.text.as_str()));
-        let cast: Vec<_> = names.enumerate().map(|(position, name)| (name, Scenario::entity(position))).collect();
+        let mut cast: Vec<_> = names.enumerate().map(|(position, name)| (name, Scenario::entity(position))).collect();
+        cast.sort();
         scenario.actors = agents.iter().map(|(name, node)| self.actor(name, node)).collect();
         scenario.props = entities.iter().map(|(name, node)| self.prop(name, node, &cast)).collect();
         for (name, node) in self.map(fields.get("actions")) {
@@ -143,8 +150,8 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn member(&mut self, node: &Node, cast: &Cast) -> Option<EntityId> {
         let name = self.name(node)?;
-        let found = cast.iter().find(|(member, _)| **member == name.text).map(|(_, entity)| *entity);
-        found.or_else(|| self.unknown("agent or entity", &name, cast.iter().map(|(member, _)| &**member)))
+        find_member(cast, &name.text)
+            .or_else(|| self.unknown("agent or entity", &name, cast.iter().map(|(member, _)| &**member)))
     }
 
     /// A value that a scenario gives. A text is taken as it stands unless it is in single quotes.

@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, unknown};
 use super::inner::MIND_STEPS;
-use super::scenarios::{Cast, script_context};
+use super::scenarios::{Cast, find_member, script_context};
 use crate::definitions::{Cue, KeyKind, Operand, Project, Scenario, Step, Subject};
 use crate::source::Fault;
 use crate::syntax::{Kind, Node};
@@ -63,17 +63,17 @@ impl<'a> Compiler<'a> {
             }
             _ => {
                 // The rest is checked even if the agent is unknown.
-                let actor = self.actor_named(&items[0], scenario);
+                let actor = self.actor_named(&items[0], scenario, cast);
                 self.actor_step(kind, actor.unwrap_or(0), &items[1..], cast).filter(|_| actor.is_some())
             }
         }
     }
 
-    fn actor_named(&mut self, node: &Node, scenario: &Scenario) -> Option<usize> {
+    fn actor_named(&mut self, node: &Node, scenario: &Scenario, cast: &Cast) -> Option<usize> {
         let name = self.name(node)?;
-        let found = scenario.actors.iter().position(|actor| *actor.name == name.text);
-        let is_prop = scenario.props.iter().any(|prop| *prop.name == name.text);
-        if found.is_none() && (is_prop || name.text == "world") {
+        let member = find_member(cast, &name.text);
+        let found = member.and_then(|entity| scenario.actor(entity));
+        if found.is_none() && (member.is_some() || name.text == "world") {
             let fault = Fault::error(name.span, format!("this step needs an agent, and `{}` is not one", name.text));
             return self.report(fault.help(format!("any agent's formulas can read `{}.…`", name.text)));
         }
@@ -151,9 +151,10 @@ impl<'a> Compiler<'a> {
 
     fn set_step(&mut self, items: &'a [Node], scenario: &Scenario, cast: &Cast) -> Option<Step> {
         let (who, mut name) = (self.name(&items[0])?, self.name(&items[1])?);
-        let subject = match scenario.actors.iter().position(|actor| *actor.name == who.text) {
+        let member = find_member(cast, &who.text);
+        let subject = match member.and_then(|entity| scenario.actor(entity)) {
             Some(actor) => Subject::Actor(actor),
-            None if who.text == "world" && !cast.iter().any(|(member, _)| &**member == "world") => Subject::World,
+            None if who.text == "world" && member.is_none() => Subject::World,
             None => Subject::Prop(self.member(&items[0], cast)?),
         };
         if let Subject::Prop(_) = subject {

@@ -1,5 +1,6 @@
 //! Checking a formula's types and compiling it.
 
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::compiler::Compiler;
@@ -43,9 +44,9 @@ impl Typed {
 /// The arguments of the subtree being expanded.
 #[derive(Default)]
 pub(super) struct Bindings {
-    /// `None` where the argument was faulty.
-    pub arguments: Vec<(Name, Option<Typed>)>,
-    pub read: std::cell::RefCell<Vec<String>>,
+    /// Each with the place of its name, and `None` if it was faulty.
+    pub arguments: BTreeMap<String, (Span, Option<Typed>)>,
+    pub read: std::cell::RefCell<HashSet<Span>>,
     /// The subtrees that led here, each with the place where it is used.
     pub chain: Vec<Name>,
     /// Whether the tree is only being checked, with no use that could give it arguments.
@@ -67,7 +68,7 @@ pub(super) struct Context<'c> {
     pub scores_cells: bool,
     pub parameters: &'c [Parameter],
     pub bindings: Option<&'c Bindings>,
-    /// A scenario's agents and entities.
+    /// A scenario's agents and entities, sorted by name.
     pub cast: &'c [(Arc<str>, EntityId)],
 }
 
@@ -94,20 +95,29 @@ impl Context<'_> {
 impl<'a> Compiler<'a> {
     /// A plain value or a formula, of any type.
     pub(super) fn typed(&mut self, node: &'a Node, context: &Context) -> Option<Typed> {
+        self.operations += 1;
+        let Kind::Text(text) = &node.kind else { return self.typed_literal(node) };
+        let terms = self.terms(text, node.span)?;
+        let typed = self.check_terms(&terms, node.span, context)?;
+        let written_out: usize = typed.parts.iter().map(|part| part.ops().len()).sum();
+        self.operations += written_out.saturating_sub(terms.len());
+        self.check_context(&typed, context)?;
+        Some(Typed { span: node.span, ..typed })
+    }
+
+    fn typed_literal(&mut self, node: &'a Node) -> Option<Typed> {
         let (value_type, parts) = match &node.kind {
             Kind::Number(_) => (ValueType::Number, self.literal(node, ValueType::Number)?),
             Kind::Bool(_) => (ValueType::Bool, self.literal(node, ValueType::Bool)?),
             Kind::Record { name: None, .. } => (ValueType::Position, self.point(node)?.to_parts()),
-            Kind::Text(text) => {
-                let terms = parse_formula(text, node.span, &self.project.sources, &self.limits);
-                let terms = terms.map_err(|fault| self.faults.push(fault)).ok()?;
-                let typed = self.check_terms(&terms, node.span, context)?;
-                self.check_context(&typed, context)?;
-                return Some(Typed { span: node.span, ..typed });
-            }
             _ => return self.expected(node, "a number, `true`, `false` or a formula in quotes"),
         };
         Some(Typed::constant(value_type, parts, node.span))
+    }
+
+    fn terms(&mut self, text: &str, span: Span) -> Option<Vec<Term>> {
+        let terms = parse_formula(text, span, &self.project.sources, &self.limits);
+        terms.inspect(|terms| self.operations += terms.len()).map_or_else(|fault| self.report(fault), Some)
     }
 
     /// Like `typed`, where an unknown word may be a text that lacks its quotes.
@@ -171,6 +181,7 @@ impl<'a> Compiler<'a> {
             };
             operations += size(&result);
             if operations > MAX_OPERATIONS {
+                self.operations += operations;
                 return self.too_large(whole);
             }
             stack.push(result);
@@ -209,8 +220,8 @@ impl<'a> Compiler<'a> {
             return self
                 .error(name.span, format!("`${}` is a subtree's parameter, but this is not in a subtree", name.text));
         };
-        if let Some((_, argument)) = bindings.arguments.iter().find(|(given, _)| given.text == name.text) {
-            bindings.read.borrow_mut().push(name.text.clone());
+        if let Some((given, argument)) = bindings.arguments.get(&name.text) {
+            bindings.read.borrow_mut().insert(*given);
             return argument.clone().map(|argument| Typed { span: name.span, ..argument });
         }
         let last = bindings.chain.last().filter(|_| !bindings.unused)?;

@@ -46,8 +46,8 @@ pub(crate) struct Detail {
 pub(crate) struct Character {
     /// The first values that it gives to an agent's columns in place of their defaults.
     pub columns: BTreeMap<usize, f32>,
-    /// For each of the project's emotions.
-    pub emotions: Vec<Tuning>,
+    /// For each of the project's emotions. Characters that change none share them.
+    pub emotions: Arc<[Tuning]>,
     /// The emotions whose rest or decay is read again at each event.
     pub varying_emotions: Vec<u32>,
     pub nature: super::Nature,

@@ -171,6 +171,11 @@ impl Scenario {
         EntityId(position as u64 + 1)
     }
 
+    /// The position of the actor that is this entity, unless it is a prop.
+    pub(crate) fn actor(&self, entity: EntityId) -> Option<usize> {
+        Some(entity.0 as usize - 1).filter(|&position| position < self.actors.len())
+    }
+
     /// The names of the actors and then of the props, with their entities.
     pub(crate) fn cast(&self) -> impl Iterator<Item = (&Arc<str>, EntityId)> {
         let names = self.actors.iter().map(|actor| &actor.name).chain(self.props.iter().map(|prop| &prop.name));

@@ -122,10 +122,13 @@ impl Grid {
 
     /// Adds a layer of zeros and returns its index, or returns the index of the layer that has this name.
     pub fn add_layer(&mut self, name: &str) -> usize {
-        self.layer_index(name).unwrap_or_else(|| {
-            self.layers.push(Layer::zeros(name, self.width.into(), self.height.into()));
-            self.layers.len() - 1
-        })
+        self.layer_index(name).unwrap_or_else(|| self.push_layer(name))
+    }
+
+    /// Adds a layer whose name is known to be new.
+    pub(crate) fn push_layer(&mut self, name: &str) -> usize {
+        self.layers.push(Layer::zeros(name, self.width.into(), self.height.into()));
+        self.layers.len() - 1
     }
 
     /// The index of the layer with this name.

@@ -13,7 +13,7 @@ pub struct Limits {
     pub file_bytes: usize,
     /// Depth of a tree with its subtrees expanded, and of nesting in a formula. The default is 128.
     ///
-    /// Loading uses stack in proportion to a tree's depth, so load much deeper trees on a thread with a larger stack.
+    /// At the default, loading fits in 1 MiB of stack, even unoptimised. Give deeper projects a thread with more.
     pub depth: usize,
     /// Nodes in one brain with its subtrees expanded. The default is 65,536.
     pub nodes: usize,

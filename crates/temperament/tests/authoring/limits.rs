@@ -115,3 +115,89 @@ fn ten_times_the_project_takes_about_ten_times_the_allocations_and_memory() {
     assert!(large.count_total < 11 * small.count_total, "{small:?} and {large:?}");
     assert!(large.bytes_max < 11 * small.bytes_max, "{small:?} and {large:?}");
 }
+
+fn allocations(loader: Loader) -> u64 {
+    allocation_counter::measure(|| _ = loader.load("a.ron")).count_total
+}
+
+fn doubling(leaf: &str) -> String {
+    format!(r#"blackboard: {{"n": Number(1)}}, trees: {}"#, chain(leaf, r##"Sequence([Tree("#"), Tree("#")])"##, 40))
+}
+
+#[test]
+fn a_brain_that_is_too_large_is_expanded_once_however_many_characters_have_it() {
+    let [one, many] = [1, 50].map(|count| {
+        let characters: String = (0..count).map(|at| format!(r#""c{at}": (brain: Tree("x40")),"#)).collect();
+        let mut limits = Limits::default();
+        limits.nodes = 5000;
+        let loader = text(format!("(characters: {{{characters}}}, {})", doubling("Wait(1)"))).limits(limits);
+        assert_refused(loader.clone(), "5000 nodes");
+        allocations(loader)
+    });
+    assert!(many < 2 * one, "{one} and {many}");
+}
+
+#[test]
+fn long_formulas_and_faults_in_subtrees_that_double_end_the_expansion() {
+    let curves = chain(r#"Linear(from: "n")"#, r##"Linear(from: "#(n)", to: "#(n)")"##, 13);
+    let sections = format!("curves: {curves}, {}", doubling(r#"Wait("x13(n)")"#));
+    assert_refused(text(npc(r#"Tree("x40")"#, &sections)), "4194304 operations");
+
+    let loader = text(npc(r#"Tree("x40")"#, &doubling(&format!("Sequence([{}])", "1,".repeat(1000)))));
+    let used = allocation_counter::measure(|| assert_eq!(loader.load("a.ron").unwrap_err().omitted(), 700));
+    assert!(used.bytes_max < 100 << 20, "{used:?}");
+}
+
+#[test]
+fn files_that_each_include_their_folder_load_in_linear_work() {
+    let [small, large] = [20, 200].map(|count| {
+        let empty = text(r#"(include: ["ai"])"#.into());
+        allocations((0..count).fold(empty, |loader, at| loader.file(&format!("ai/{at}.ron"), r#"(include: ["."])"#)))
+    });
+    assert!(large < 11 * small, "{small} and {large}");
+}
+
+#[test]
+fn characters_share_the_emotions_that_they_do_not_change() {
+    let [small, large] = [20, 200].map(|count| {
+        let entries: String = (0..count).map(|at| format!(r#""x{at}": (),"#)).collect();
+        allocations(text(format!("(emotions: {{{entries}}}, characters: {{{entries}}})")))
+    });
+    assert!(large < 11 * small, "{small} and {large}");
+}
+
+/// The main thread of a Windows program has this much.
+#[test]
+fn the_deepest_nesting_loads_on_a_stack_of_1_mib() {
+    let test = format!(r#"Check("{} > 0")"#, nested("abs(", "x126", ")", 128));
+    // Each of these reads one that is defined after it, so all are being compiled at once.
+    let backward = |last: &str, link: &str| {
+        let links = (1..=126).rev().map(|at| format!(r#""x{at}": {},"#, link.replace('#', &format!("x{}", at - 1))));
+        format!(r#"{{{} "x0": {last}}}"#, links.collect::<String>())
+    };
+    let values = format!("values: {}", backward(r#""time + 1""#, r##""abs(#) + 1""##));
+    let wrappers =
+        [("Sequence([", "])"), ("Random([(1, ", ")])"), ("Parallel(nodes: [", "])"), ("When(test: true, node: ", ")")];
+    let mut projects = wrappers.map(|(open, close)| npc(&nested(open, &test, close, 127), &values)).to_vec();
+    let tactics = backward(r#"(node: Do("a"))"#, r##"(node: Choose(tactics: ["#"]))"##);
+    projects.extend([
+        npc(r#"Choose(tactics: ["x126"])"#, &format!("tactics: {tactics}")),
+        npc(r#"Tree("x126")"#, &format!("trees: {}", backward(r#"Do("a")"#, r##"Tree("#")"##))),
+        npc(r#"Wait("x126")"#, &format!("matrix: {}", backward("()", r##"(base: "#")"##))),
+        npc(r#"Wait("x126(time)")"#, &format!("curves: {}", backward("Linear()", r##"Linear(from: "#(time)")"##))),
+    ]);
+    for (number, project) in projects.into_iter().enumerate() {
+        let load = move || {
+            let mut crowd = Crowd::new(Definitions::from_text(&project).unwrap(), 0);
+            let agent = crowd.spawn("npc").unwrap();
+            // Unoptimised, a think takes 14 KB of stack for each `Choose` that it is inside.
+            if !project.contains("Choose") {
+                crowd.think();
+            }
+            crowd.restore(&crowd.save()).unwrap();
+            assert!(crowd.explain(agent).unwrap().to_string().contains("npc"));
+        };
+        let thread = std::thread::Builder::new().name(format!("project {number}")).stack_size(1 << 20);
+        thread.spawn(load).unwrap().join().unwrap();
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Site, TreeBuilder};
+use crate::author::shapes::Fields;
 use crate::author::typing::Context;
 use crate::decide::{Body, Choice, Choose, Column, Kind, NodeIndex, PlanNode};
 use crate::formula::{Expr, Watch};
@@ -13,9 +14,23 @@ const DEFAULT_MOMENTUM: f32 = 1.25;
 
 impl<'a> TreeBuilder<'_, 'a> {
     pub(super) fn choose(&mut self, node: &'a Node, index: NodeIndex, site: Site) -> Option<Kind> {
-        let (compiler, context) = (&mut *self.compiler, &site.context);
-        let fields = compiler.fields(node, "`Choose`", &["tactics", "otherwise", "momentum", "among", "progress"]);
-        let mut choose = Choose {
+        let fields = self.compiler.fields(node, "`Choose`", &["tactics", "otherwise", "momentum", "among", "progress"]);
+        let mut choose = self.choose_without_children(fields, index, &site.context);
+        for (tactic, name) in &self.listed_tactics(fields) {
+            self.offer(&mut choose, *tactic, name, site.below(index));
+        }
+        if let Some(otherwise) = fields.get("otherwise") {
+            let holder = self.open("Otherwise", "", otherwise.span, site.inside(index))?;
+            self.node(otherwise, site.below(holder));
+            self.close(holder, Kind::Pass);
+            choose.otherwise = Some(holder);
+        }
+        Some(Kind::Choose(choose.into()))
+    }
+
+    fn choose_without_children(&mut self, fields: Fields<'a>, index: NodeIndex, context: &Context) -> Choose {
+        let compiler = &mut *self.compiler;
+        let choose = Choose {
             momentum: fields
                 .get("momentum")
                 .map_or(Expr::constant(DEFAULT_MOMENTUM), |node| compiler.not_negative(node, "the momentum", context)),
@@ -29,30 +44,31 @@ impl<'a> TreeBuilder<'_, 'a> {
             ..empty_choose()
         };
         self.guards += usize::from(!choose.progress.is_empty());
+        choose
+    }
+
+    fn listed_tactics(&mut self, fields: Fields<'a>) -> Vec<(u32, Name)> {
+        let compiler = &mut *self.compiler;
         let list = compiler.required(fields, "tactics");
         if let Some(Node { kind: syntax::Kind::List(names), span }) = list
             && names.is_empty()
         {
             compiler.error::<()>(*span, "`Choose` needs at least one tactic");
         }
+        let (mut listed, mut tactics) = (BTreeSet::new(), Vec::new());
         for name in compiler.list(list) {
             let Some(name) = self.compiler.name(name) else { continue };
             let Some(tactic) = self.compiler.refer("tactics", "tactic", &name) else { continue };
-            if choose.choices.iter().any(|choice| choice.tactic == tactic) {
+            if !listed.insert(tactic) {
                 self.compiler.error::<()>(name.span, format!("`{}` is listed twice", name.text));
             }
-            self.offer(&mut choose, tactic, &name, site.below(index));
+            tactics.push((tactic, name));
         }
-        if let Some(otherwise) = fields.get("otherwise") {
-            let holder = self.open("Otherwise", "", otherwise.span, site.inside(index))?;
-            self.node(otherwise, site.below(holder));
-            self.close(holder, Kind::Pass);
-            choose.otherwise = Some(holder);
-        }
-        Some(Kind::Choose(choose.into()))
+        tactics
     }
 
-    fn offer(&mut self, choose: &mut Choose, index: u32, name: &Name, site: Site) -> Option<()> {
+    /// What a `Choose` knows of a tactic whose nodes come next.
+    fn choice(&mut self, choose: &mut Choose, index: u32, name: &Name, site: &Site) -> Choice {
         let project = &self.compiler.project;
         let tactic = &project.tactics[index];
         let formulas = [&tactic.score, &tactic.bar, &tactic.ends];
@@ -82,7 +98,13 @@ impl<'a> TreeBuilder<'_, 'a> {
                 .faults
                 .push(fault.help("name the key that lists its candidates, as in `targets: \"intruders\"`"));
         }
-        let tree = self.compiler.tactic_node(index)?;
+        choice
+    }
+
+    fn offer(&mut self, choose: &mut Choose, index: u32, name: &Name, site: Site) -> Option<()> {
+        let (choice, span) = (self.choice(choose, index, name, &site), self.compiler.project.tactics[index].span);
+        let (targets, tree) = (choice.targets, self.compiler.tactic_node(index)?);
+        let has_target = site.context.has_target || targets.is_some();
         for twin in [false, true].into_iter().take(if targets.is_some() && !choose.is_step { 2 } else { 1 }) {
             let holder = self.open("Tactic", &name.text, span, Site { depth: site.depth - 1, ..site })?;
             (self.brain.info[holder].twin, self.brain.info[holder].occurrence) = (twin, 0);

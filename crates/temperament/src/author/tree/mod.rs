@@ -11,8 +11,11 @@ use super::typing::{Bindings, Context};
 use crate::decide::{Brain, Column, Condition, Kind, Node as BrainNode, NodeIndex, NodeInfo};
 use crate::definitions::{Flowchart, Program, SheetBuilder};
 use crate::formula::{Op, Watch};
-use crate::source::{Fault, Span};
+use crate::source::{Fault, Limits, Span};
 use crate::syntax::{Name, Node};
+
+/// A brain's formulas may have this many operations for each node that it may have, and no fewer than by default.
+const OPERATIONS_PER_NODE: usize = 64;
 
 /// Where in a brain a node is being added.
 #[derive(Clone, Copy)]
@@ -40,6 +43,7 @@ struct TreeBuilder<'c, 'a> {
     takes_turns: bool,
     guards: usize,
     searches_before: usize,
+    operations_before: usize,
     /// How many children of each node have each kind and name so far.
     siblings: HashMap<(Option<NodeIndex>, &'static str, String), u32>,
     /// The subtrees, tactics and bodies being expanded, outermost first, each with its definition.
@@ -96,6 +100,8 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
     fn new(compiler: &'c mut Compiler<'a>) -> Self {
         Self {
             searches_before: compiler.searches_read,
+            operations_before: compiler.operations,
+            overflowed: compiler.outgrown,
             compiler,
             brain: Brain::default(),
             sheet: SheetBuilder::default(),
@@ -103,7 +109,6 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
             guards: 0,
             siblings: HashMap::new(),
             chain: Vec::new(),
-            overflowed: false,
         }
     }
 
@@ -118,7 +123,14 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
                 .overflow(span, format!("with its subtrees, this tree is more than {} nodes deep", limits.depth));
         }
         if self.brain.nodes.len() >= limits.nodes {
+            self.compiler.outgrown = true;
             return self.overflow(span, format!("with its subtrees, this brain has more than {} nodes", limits.nodes));
+        }
+        let most = limits.nodes.max(Limits::default().nodes).saturating_mul(OPERATIONS_PER_NODE);
+        if self.compiler.operations - self.operations_before > most {
+            self.compiler.outgrown = true;
+            return self
+                .overflow(span, format!("with its subtrees, this brain's formulas have more than {most} operations"));
         }
         let count = self.siblings.entry((site.parent, kind, name.to_owned())).or_default();
         let occurrence = std::mem::replace(count, *count + 1);

@@ -72,6 +72,9 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
 
 impl<'a> TreeBuilder<'_, 'a> {
     pub(super) fn node(&mut self, node: &'a Node, site: Site) {
+        if self.overflowed || self.compiler.has_given_up() {
+            return;
+        }
         let Some(kind) = self.node_kind(node) else { return };
         let head = Span { end: node.span.start + kind.len() as u32, ..node.span };
         let Some(index) = self.open(kind, given_name(kind, node), head, site) else { return };
@@ -163,18 +166,19 @@ impl<'a> TreeBuilder<'_, 'a> {
         let items = self.compiler.items(node, 1..=2, "Tree(\"name\")` or `Tree(\"name\", {\"parameter\": …})")?;
         let name = self.compiler.name(&items[0])?;
         let given = self.compiler.map(items.get(1)).iter();
-        let arguments =
-            given.map(|(name, value)| (name.clone(), self.compiler.maybe_text(value, &site.context))).collect();
+        let arguments = given
+            .map(|(name, value)| (name.text.clone(), (name.span, self.compiler.maybe_text(value, &site.context))))
+            .collect();
         let tree = self.compiler.refer("trees", "tree", &name)?;
         let mut chain = site.context.bindings.map_or(Vec::new(), |outer| outer.chain.clone());
         chain.push(name.clone());
         let bindings = Bindings { arguments, chain, ..Bindings::default() };
         let context = Context { bindings: Some(&bindings), ..site.context };
         self.expand(&name, self.compiler.entries("trees")[tree as usize].node, Site { context, ..site });
-        for (unread, _) in bindings.arguments.iter().filter(|(given, _)| !bindings.read.borrow().contains(&given.text))
-        {
-            let message = format!("the tree `{}` never reads `${}`", name.text, unread.text);
-            self.compiler.faults.push(Fault::warning(unread.span, message));
+        let is_unread = |given| !self.overflowed && !bindings.read.borrow().contains(given);
+        for (unread, (span, _)) in bindings.arguments.iter().filter(|(_, (given, _))| is_unread(given)) {
+            let message = format!("the tree `{}` never reads `${unread}`", name.text);
+            self.compiler.faults.push(Fault::warning(*span, message));
         }
         Some(Kind::Pass)
     }

@@ -43,6 +43,8 @@ struct Project<'a> {
     faults: &'a mut Vec<Fault>,
     /// Files whose encoding was reported, so that it is reported once.
     undecodable: HashSet<PathBuf>,
+    /// Folders whose files have been asked for. Each of those files may include the folder again.
+    listed: HashSet<PathBuf>,
 }
 
 /// Reads a file or folder. Included files come before their includers, and a folder's files in sorted order.
@@ -54,7 +56,8 @@ pub(crate) fn read_project(
     sources: &mut Sources,
     faults: &mut Vec<Fault>,
 ) -> Vec<ProjectFile> {
-    let mut project = Project { files, presets, limits, sources, faults, undecodable: HashSet::new() };
+    let mut project =
+        Project { files, presets, limits, sources, faults, undecodable: HashSet::new(), listed: HashSet::new() };
     let mut roots = project.files_at(root.to_owned(), None).into_iter();
     let mut numbers: HashMap<Target, u32> = HashMap::new();
     // The chain of files whose includes are being read; a long one must not use the call stack.
@@ -93,13 +96,20 @@ fn fault_at(path: &Path, include: Option<Span>, message: String) -> Fault {
 impl Project<'_> {
     /// The file at a path, or the files below it if it is a folder.
     fn files_at(&mut self, path: PathBuf, include: Option<Span>) -> Vec<Request> {
+        let identity = self.files.identity(&path);
+        if self.listed.contains(&identity) {
+            return Vec::new();
+        }
         let fault = match self.files.ron_files_below(&path) {
             Ok(None) => return vec![(Target::File(path), include)],
             Ok(Some(paths)) if paths.is_empty() => {
                 fault_at(&path, include, format!("there is no .ron file in the folder `{}`", path.display()))
                     .help("a project is one .ron file, or a folder with .ron files below it")
             }
-            Ok(Some(paths)) => return paths.into_iter().map(|path| (Target::File(path), include)).collect(),
+            Ok(Some(paths)) => {
+                self.listed.insert(identity);
+                return paths.into_iter().map(|path| (Target::File(path), include)).collect();
+            }
             Err(error) => fault_at(&path, include, format!("cannot read the folder `{}`: {error}", path.display())),
         };
         self.faults.push(fault);
