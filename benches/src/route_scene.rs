@@ -58,7 +58,7 @@ impl Scene {
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "map"));
         paths.sort();
         let texts = paths.iter().map(|path| std::fs::read_to_string(path).expect("the map can be read"));
-        let mut grids: Vec<_> = texts.map(|text| Grid::from_moving_ai(&text).expect("the map is valid")).collect();
+        let mut grids: Vec<_> = texts.map(|text| Grid::from_moving_ai(text).expect("the map is valid")).collect();
         grids.retain(|grid| (grid.width(), grid.height()) == (STANDARD_SIDE, STANDARD_SIDE));
         assert!(!grids.is_empty(), "TEMPERAMENT_DATA has no map of {STANDARD_SIDE} by {STANDARD_SIDE}");
         let (count, mut dice) = (grids.len(), Dice::new(1));

@@ -9,7 +9,7 @@ fn check(map: &str, blocked: &[usize]) -> usize {
     let folder =
         PathBuf::from(std::env::var_os("TEMPERAMENT_DATA").expect("TEMPERAMENT_DATA is not set")).join("grids");
     let read = |extension| std::fs::read_to_string(folder.join(format!("{map}.{extension}"))).unwrap();
-    let plain = Grid::from_moving_ai(&read("map")).unwrap();
+    let plain = Grid::from_moving_ai(read("map")).unwrap();
     let mut prepared = plain.clone();
     prepared.prepare(&[StepCost::uniform()]);
     let (mut search, mut checked) = (RouteSearch::default(), 0);

@@ -78,7 +78,7 @@ fn ground(arguments: &Arguments, console: &mut Console) -> Result<Ground, Failur
     if arguments.map.is_some() || arguments.subject.character.is_some() || !arguments.subject.set.is_empty() {
         return Err(Failure::usage("--map, --character and --set need a project, and this is a .map file"));
     }
-    let grid = Grid::from_moving_ai(&read_text(path)?);
+    let grid = Grid::from_moving_ai(project::read(path, LARGEST_FILE)?);
     let grid = grid.map_err(|error| Failure::at(path, error.line(), error.column(), &error))?;
     Ok(Ground { grid, places: Vec::new(), cost: StepCost::uniform() })
 }

@@ -10,7 +10,7 @@ use crate::formula::Watch;
 use crate::value::{AgentId, EntityId, FieldId, Value, ValueType};
 
 /// Handles are kept in `f32` columns, which hold whole numbers exactly up to here.
-const MAX_ENTITIES: usize = 1 << 24;
+pub(super) const MAX_ENTITIES: usize = 1 << 24;
 
 impl Crowd {
     /// Makes a person or a thing known under the game's own id. The name is only for explanations, and may be empty.

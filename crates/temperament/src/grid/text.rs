@@ -1,6 +1,7 @@
 //! Making maps and layers from rows of letters and from Moving AI `.map` text.
 
 use super::{Grid, GridError};
+use crate::source::{decode, tidy};
 
 const DEFAULT_MAX_SIDE: usize = 4096;
 
@@ -18,7 +19,7 @@ pub struct ParseMapError {
 
 impl ParseMapError {
     pub(super) fn new(line: usize, column: usize, message: impl Into<String>) -> Self {
-        Self { message: message.into(), line, column }
+        Self { message: tidy(&message.into()), line, column }
     }
 
     /// The line of the text, or the row among the rows, from 1.
@@ -46,9 +47,13 @@ impl Grid {
         Self::from_rows_within(rows, DEFAULT_MAX_SIDE)
     }
 
-    /// A map from the text of a Moving AI `.map` file.
-    pub fn from_moving_ai(text: &str) -> Result<Self, ParseMapError> {
-        Self::from_moving_ai_within(text, DEFAULT_MAX_SIDE)
+    /// A map from the text of a Moving AI `.map` file, or from its bytes in UTF-8 or UTF-16.
+    pub fn from_moving_ai(file: impl AsRef<[u8]>) -> Result<Self, ParseMapError> {
+        let text = decode(file.as_ref()).map_err(|bad| {
+            let (line, column) = bad.place();
+            ParseMapError::new(line, column, bad.message())
+        })?;
+        Self::from_moving_ai_within(&text, DEFAULT_MAX_SIDE)
     }
 
     pub(crate) fn from_rows_within(rows: &[impl AsRef<str>], max_side: usize) -> Result<Self, ParseMapError> {
@@ -62,7 +67,7 @@ impl Grid {
     }
 
     pub(crate) fn from_moving_ai_within(text: &str, max_side: usize) -> Result<Self, ParseMapError> {
-        let mut lines = text.strip_prefix('\u{feff}').unwrap_or(text).lines().map(str::trim_end).zip(1..);
+        let mut lines = text.lines().map(str::trim_end).zip(1..);
         let (width, height, header_end) = read_header(&mut lines, max_side)?;
         // Grown row by row, so that memory follows the text and not what the header claims.
         let mut open = Vec::new();

@@ -58,7 +58,12 @@ fn load(files: &ProjectFiles) -> Result<Definitions, SaveError> {
     let texts = files.texts.iter().map(|(path, text)| (path, text.as_bytes()));
     let all = texts.chain(files.pictures.iter().map(|(path, bytes)| (path, &bytes[..])));
     // A game may have raised the limits on size, but the one on depth is what keeps the stack safe.
-    let limits = Limits { file_bytes: usize::MAX, nodes: 16 * Limits::default().nodes, ..Limits::default() };
+    let limits = Limits {
+        file_bytes: usize::MAX,
+        nodes: 16 * Limits::default().nodes,
+        map_side: usize::MAX,
+        ..Limits::default()
+    };
     // With no file at all, a loader would read the disk.
     let loader =
         all.fold(Loader::new().limits(limits).file(".empty", ""), |loader, (path, bytes)| loader.file(path, bytes));
@@ -153,8 +158,6 @@ impl Replay {
 
     /// A second replay that carries on from here. The two share the recording.
     pub fn fork(&self) -> Self {
-        let copy = Crowd::load(self.crowd.definitions().clone(), &self.crowd.save());
-        let (crowd, _) = copy.expect("a crowd's own save is sound");
-        Self { crowd, calls: self.calls.clone(), reloads: self.reloads.clone(), ..*self }
+        Self { crowd: self.crowd.twin(), calls: self.calls.clone(), reloads: self.reloads.clone(), ..*self }
     }
 }

@@ -9,7 +9,7 @@ pub(super) const FIX: &str = "save the file as UTF-8 (in most editors: Save As, 
 #[derive(Debug)]
 pub(crate) struct BadEncoding {
     /// The file with a replacement character for whatever could not be read.
-    pub(super) text: String,
+    pub(crate) text: String,
     /// The first such character.
     pub(super) range: Range<usize>,
     pub(super) cause: &'static str,
@@ -19,14 +19,23 @@ impl BadEncoding {
     fn new(text: String, at: usize, cause: &'static str) -> Self {
         Self { text, range: at..at + char::REPLACEMENT_CHARACTER.len_utf8(), cause }
     }
+
+    /// The line and the column of the first character that cannot be read.
+    pub(crate) fn place(&self) -> (usize, usize) {
+        let before = &self.text[..self.range.start];
+        (1 + before.matches('\n').count(), 1 + before.chars().rev().take_while(|&c| c != '\n').count())
+    }
+
+    /// The cause and the fix.
+    pub(crate) fn message(&self) -> String {
+        format!("{}; {FIX}", self.cause)
+    }
 }
 
 impl fmt::Display for BadEncoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let before = &self.text[..self.range.start];
-        let line = 1 + before.matches('\n').count();
-        let column = 1 + before.chars().rev().take_while(|&c| c != '\n').count();
-        write!(f, "line {line}, column {column}: {}; {FIX}", self.cause)
+        let (line, column) = self.place();
+        write!(f, "line {line}, column {column}: {}", self.message())
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) use encoding::decode;
 pub(crate) use fault::Fault;
 pub use fault::Severity;
 pub use limits::Limits;
+pub(crate) use render::tidy;
 pub use sources::Location;
 pub(crate) use sources::{Origin, Sources, Span};
 pub(crate) use suggest::closest_name;

@@ -54,7 +54,7 @@ pub(super) fn printable(text: &str) -> String {
 }
 
 /// Makes one line of a message printable, and cuts the middle out of very long names.
-pub(super) fn tidy(message: &str) -> String {
+pub(crate) fn tidy(message: &str) -> String {
     let pieces = message.split('`').enumerate().map(|(index, piece)| {
         let quoted = index % 2 == 1;
         shorten(piece, if quoted { LONGEST_NAME } else { LONGEST_MESSAGE })

@@ -44,6 +44,7 @@ fn a_fault_has_the_same_line_and_column_in_every_encoding() {
 #[test]
 fn paths_may_have_spaces_and_backslashes_and_a_map_may_end_in_blank_lines() {
     for map in forms("type octile\nheight 2\nwidth 3\nmap\n..@\n...\n\n\n") {
+        assert_eq!(temperament::Grid::from_moving_ai(&map).unwrap().height(), 2);
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
         ["my game/ai", "my game/common é"].iter().for_each(|name| std::fs::create_dir_all(path(name)).unwrap());

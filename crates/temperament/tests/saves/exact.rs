@@ -122,6 +122,17 @@ fn a_replay_under_changed_definitions_names_the_first_tick_that_differs() {
 }
 
 #[test]
+fn a_recording_holds_a_map_past_the_default_limit() {
+    let mut limits = temperament::Limits::default();
+    limits.map_side = 5000;
+    let text = format!(r#"(maps: {{"road": (rows: ["{}"])}})"#, ".".repeat(5000));
+    let mut crowd = Crowd::new(temperament::Loader::new().limits(limits).file("a.ron", text).load("a.ron").unwrap(), 0);
+    crowd.start_recording();
+    let replay = Replay::new(crowd.stop_recording().unwrap()).unwrap();
+    assert_eq!(replay.crowd().grid(crowd.definitions().map("road").unwrap()).unwrap().width(), 5000);
+}
+
+#[test]
 fn a_recording_holds_its_reloads() {
     let mut crowd = Crowd::new(load(NAPPER), 1);
     crowd.start_recording();

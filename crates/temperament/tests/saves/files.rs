@@ -77,6 +77,29 @@ fn a_length_inside_that_lies_allocates_little() {
 }
 
 #[test]
+fn a_body_that_inflates_to_nonsense_is_refused_before_it_fills_memory() {
+    let body = miniz_oxide::deflate::compress_to_vec(&vec![0; 16 << 20], 1);
+    let lengths = [body.len() as u64, 16 << 20].map(u64::to_le_bytes).concat();
+    let bytes = sealed([&b"TMPRSAVE\x01\0\0\0"[..], &lengths, &[0; 4], &body].concat());
+    let used = allocation_counter::measure(|| {
+        assert!(matches!(Save::from_bytes(&bytes).unwrap_err().fault(), SaveFault::Invalid(_)))
+    });
+    assert!(used.bytes_total < 1 << 20, "{used:?}");
+}
+
+#[test]
+fn a_readable_save_survives_what_editors_do_to_it_and_says_how_to_edit_it() {
+    let (save, text) = (mid_heist(), mid_heist().to_ron());
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [text.trim_end().into(), format!("{text}\n  \n"), text.replace('\n', " \n"), text.replace('\n', "\r")];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        assert_eq!(Save::from_bytes(&bytes).unwrap().to_bytes(), save.to_bytes());
+    }
+    let refusal = Save::from_bytes(text.replace("rook", "pawn").as_bytes()).unwrap_err();
+    assert!(refusal.to_string().ends_with("change the checksum on its first line to `none`"), "{refusal}");
+}
+
+#[test]
 fn a_write_that_fails_leaves_the_earlier_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("slot.save");
@@ -109,7 +132,7 @@ fn a_save_fits_inside_a_games_own_and_survives_windows_line_ends() {
     );
 }
 
-fn unchecked(ron: &str) -> String {
+pub fn unchecked(ron: &str) -> String {
     format!("// temperament save format 1 checksum none\n{}", ron.split_once('\n').unwrap().1)
 }
 

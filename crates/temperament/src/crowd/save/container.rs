@@ -5,11 +5,14 @@
 //! all the other bytes (4). The readable form is RON under a comment line with the kind, version and checksum.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use super::inflate::Inflater;
+use crate::source::{decode, tidy};
 
 /// The version of every stored format.
 const VERSION: u32 = 1;
@@ -17,14 +20,16 @@ const VERSION: u32 = 1;
 const HEADER: usize = 32;
 const CHECKSUM_AT: usize = 28;
 const READABLE_MARK: &str = "// temperament ";
+const EDITING: &str = ". If you have edited it, change the checksum on its first line to `none`";
 
 /// Why a save or a recording could not be read or written.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {fault}", .path.as_ref().map_or_else(|| format!("the {kind}"), |path| path.display().to_string()))]
+#[error("{}: {fault}{advice}", .path.as_ref().map_or_else(|| format!("the {kind}"), |path| path.display().to_string()))]
 pub struct SaveError {
     kind: &'static str,
     path: Option<PathBuf>,
     fault: SaveFault,
+    advice: &'static str,
 }
 
 /// The cause of a [`SaveError`].
@@ -56,7 +61,7 @@ pub enum SaveFault {
 
 impl SaveError {
     pub(crate) fn invalid(kind: &'static str, reason: impl Into<String>) -> Self {
-        Self { kind, path: None, fault: SaveFault::Invalid(reason.into()) }
+        Self { kind, path: None, fault: SaveFault::Invalid(reason.into()), advice: "" }
     }
 
     /// The cause.
@@ -79,7 +84,7 @@ pub(crate) struct Stored {
 
 impl Stored {
     fn error(self, fault: SaveFault) -> SaveError {
-        SaveError { kind: self.noun, path: None, fault }
+        SaveError { kind: self.noun, path: None, fault, advice: "" }
     }
 
     pub(crate) fn compact(self, contents: &impl Serialize) -> Vec<u8> {
@@ -105,21 +110,22 @@ impl Stored {
 
     /// Reads either form.
     pub(crate) fn parse<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, SaveError> {
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let parsed = if bytes.is_empty() {
-            Err(SaveFault::Empty)
-        } else if text.starts_with(format!("{READABLE_MARK}{} format ", self.noun).as_bytes()) {
-            parse_readable(text)
+        if bytes.is_empty() {
+            return Err(self.error(SaveFault::Empty));
         } else if bytes.starts_with(self.mark) {
-            parse_compact(bytes)
-        } else if self.mark.starts_with(bytes)
-            || format!("{READABLE_MARK}{} format ", self.noun).as_bytes().starts_with(text)
-        {
-            Err(SaveFault::CutShort)
-        } else {
-            Err(SaveFault::WrongKind(self.noun))
+            return parse_compact(bytes).map_err(|fault| self.error(fault));
+        }
+        let (title, text) = (format!("{READABLE_MARK}{} format ", self.noun), decode(bytes));
+        let parsed = match text {
+            Ok(text) if text.starts_with(&title) => parse_readable(&text),
+            Ok(text) if title.starts_with(&text) || self.mark.starts_with(bytes) => Err(SaveFault::CutShort),
+            Err(bad) if bad.text.starts_with(&title) => Err(SaveFault::Invalid(bad.to_string())),
+            _ => Err(SaveFault::WrongKind(self.noun)),
         };
-        parsed.map_err(|fault| self.error(fault))
+        parsed.map_err(|fault| {
+            let advice = if matches!(fault, SaveFault::Damaged) { EDITING } else { "" };
+            SaveError { advice, ..self.error(fault) }
+        })
     }
 
     pub(crate) fn read<T: DeserializeOwned>(self, path: &Path) -> Result<T, SaveError> {
@@ -163,20 +169,25 @@ fn parse_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveFault> {
     if version > VERSION {
         return Err(SaveFault::Newer(version));
     }
-    // The buffer grows with what really comes out, so a length that lies costs nothing.
-    let plain =
-        miniz_oxide::inflate::decompress_to_vec_with_limit(body, usize::try_from(inflated).unwrap_or(usize::MAX));
-    let plain = plain.map_err(|error| SaveFault::Invalid(error.to_string()))?;
-    if plain.len() as u64 != inflated || body.len() as u64 != stored {
+    let mut plain = BufReader::with_capacity(1 << 16, Inflater::new(body).take(inflated.saturating_add(1)));
+    let contents = ciborium::from_reader(&mut plain).map_err(|error| {
+        SaveFault::Invalid(match error {
+            ciborium::de::Error::Semantic(_, reason) => tidy(&reason),
+            _ => "its body cannot be decoded".to_owned(),
+        })
+    })?;
+    let is_at_end = plain.fill_buf().is_ok_and(<[u8]>::is_empty) && plain.get_ref().limit() == 1;
+    if !is_at_end || body.len() as u64 != stored {
         return Err(SaveFault::Invalid("its length is not the one in its header".to_owned()));
     }
-    ciborium::from_reader(&plain[..]).map_err(|error| SaveFault::Invalid(error.to_string()))
+    Ok(contents)
 }
 
-fn parse_readable<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveFault> {
-    // Version control may have changed the line ends.
-    let text = str::from_utf8(bytes).map_err(|_| SaveFault::Damaged)?.replace("\r\n", "\n");
-    let (line, body) = text.split_once('\n').ok_or(SaveFault::CutShort)?;
+fn parse_readable<T: DeserializeOwned>(text: &str) -> Result<T, SaveFault> {
+    // Version control and editors change line ends, and the spaces and blank lines before them.
+    let lines = text.trim_end_matches([' ', '\t', '\r', '\n']).lines();
+    let text: String = lines.flat_map(|line| [line.trim_end_matches([' ', '\t']), "\n"]).collect();
+    let (line, body) = text.split_once('\n').filter(|(_, body)| !body.is_empty()).ok_or(SaveFault::CutShort)?;
     let (title, sum) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
     let version = title.strip_suffix(" checksum ").and_then(|title| title.rsplit(' ').next()?.parse::<u32>().ok());
     match version.ok_or(SaveFault::Damaged)? {
@@ -185,7 +196,7 @@ fn parse_readable<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveFault> {
         _ if body.ends_with("\n)\n") => return Err(SaveFault::Damaged),
         _ => return Err(SaveFault::CutShort),
     }
-    ron::from_str(&text).map_err(|error| SaveFault::Invalid(error.to_string()))
+    ron::from_str(&text).map_err(|error| SaveFault::Invalid(tidy(&error.to_string())))
 }
 
 /// Gives a public wrapper of stored contents its ways to and from bytes, files and serde.

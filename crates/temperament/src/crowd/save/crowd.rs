@@ -3,11 +3,11 @@
 use super::format::{SavedEntity, SavedGroup, SavedKey, Snapshot};
 use super::matching::{LoadReport, Matcher, Paths};
 use super::{SaveError, ids, maps};
+use crate::crowd::Crowd;
 use crate::crowd::board::Board;
 use crate::crowd::commons::GroupCooldown;
 use crate::crowd::texts::Texts;
 use crate::crowd::world::{Entities, Entity};
-use crate::crowd::{Crowd, END_OF_TIME};
 use crate::definitions::{Definitions, Scope};
 use crate::formula::Watch;
 use crate::value::time::NEVER;
@@ -75,20 +75,12 @@ impl Crowd {
         snapshot: &Snapshot,
     ) -> Result<(Self, LoadReport), SaveError> {
         let invalid = |reason| SaveError::invalid("save", reason);
-        if snapshot.now > END_OF_TIME || snapshot.last_think > snapshot.now {
-            return Err(invalid("its clock is out of range"));
-        }
-        if !snapshot.agents.is_sorted_by(|a, b| a.order < b.order)
-            || snapshot.agents.last().is_some_and(|last| last.order >= snapshot.spawned)
-            || snapshot.spawned > END_OF_TIME
-        {
-            return Err(invalid("its agents are out of order"));
-        }
         if snapshot.prepared {
             definitions.prepare();
         }
         let project = definitions.project.clone();
-        let mut matcher = Matcher::new(&project, snapshot.fingerprint == project.fingerprint, 0);
+        let mut matcher =
+            Matcher::new(&project, snapshot.fingerprint == project.fingerprint, snapshot.now, snapshot.now);
         let mut crowd = Self::new(definitions, snapshot.seed);
         crowd.configure(snapshot.settings);
         crowd.seats = ids::rebuild(snapshot.agents.iter().map(|agent| agent.id), &snapshot.next_ids)

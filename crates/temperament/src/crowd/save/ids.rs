@@ -14,7 +14,17 @@ fn parts(id: AgentId) -> (usize, u32) {
 /// The ids that will take the places of removed ones, in order.
 pub(super) fn next_ids(seats: &SlotMap<AgentKey, Seat>) -> Vec<AgentId> {
     let mut seats = seats.clone();
-    std::iter::repeat_with(|| AgentId(seats.insert(Seat::new(0, 0)))).take_while(|id| parts(*id).1 > 1).collect()
+    let (mut next, mut highest) = (Vec::new(), seats.keys().map(|key| parts(AgentId(key)).0).max().unwrap_or(0));
+    loop {
+        let id = AgentId(seats.insert(Seat::new(0, 0)));
+        let (slot, version) = parts(id);
+        // The version alone does not tell a new slot, because it wraps.
+        if version == 1 && slot == seats.len() && slot > highest {
+            return next;
+        }
+        highest = highest.max(slot);
+        next.push(id);
+    }
 }
 
 /// A slot as `slotmap` serializes it, which is its only way to choose keys.
@@ -29,8 +39,8 @@ pub(super) fn rebuild(
     used: impl ExactSizeIterator<Item = AgentId>,
     next: &[AgentId],
 ) -> Option<SlotMap<AgentKey, Seat>> {
-    let earlier = |id: &AgentId| Some(AgentId::from_bits(id.to_bits().checked_sub(2 << 32)?));
-    let removed: Vec<AgentId> = next.iter().map(earlier).collect::<Option<_>>()?;
+    let earlier = |id: &AgentId| AgentId::from_bits(id.to_bits().wrapping_sub(2 << 32));
+    let removed: Vec<AgentId> = next.iter().map(earlier).collect();
     // Slot 0 is never used.
     let mut slots = vec![Slot::default(); 1 + used.len() + next.len()];
     for (index, version) in used.chain(removed.iter().copied()).map(parts) {

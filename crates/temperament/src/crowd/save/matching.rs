@@ -73,13 +73,21 @@ pub(in crate::crowd) struct Matcher<'p> {
     pub exact: bool,
     /// What to add to a saved time. It wraps, for an agent that comes from a later clock.
     clock_shift: Time,
+    now: Time,
     nodes: HashMap<u32, HashMap<String, NodeIndex>>,
     mismatches: BTreeMap<(&'static str, String, &'static str), usize>,
 }
 
 impl<'p> Matcher<'p> {
-    pub(super) fn new(project: &'p Project, exact: bool, clock_shift: Time) -> Self {
-        Self { project, exact, clock_shift, nodes: HashMap::new(), mismatches: BTreeMap::new() }
+    pub(super) fn new(project: &'p Project, exact: bool, saved_at: Time, now: Time) -> Self {
+        Self {
+            project,
+            exact,
+            clock_shift: now.wrapping_sub(saved_at),
+            now,
+            nodes: HashMap::new(),
+            mismatches: BTreeMap::new(),
+        }
     }
 
     pub(super) fn finish(self) -> LoadReport {
@@ -92,8 +100,10 @@ impl<'p> Matcher<'p> {
     }
 
     /// A saved moment on this crowd's clock. One from before the clock began wraps, which `time::elapsed` undoes.
+    ///
+    /// It is never later than now, or what fades from it would never be done.
     pub(in crate::crowd) fn moment(&self, time: Time) -> Time {
-        if time == NEVER { NEVER } else { time.wrapping_add(self.clock_shift) }
+        if time == NEVER { NEVER } else { (time.wrapping_add(self.clock_shift) as i64).min(self.now as i64) as Time }
     }
 
     /// A saved deadline on this crowd's clock.

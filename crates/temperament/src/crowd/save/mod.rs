@@ -7,10 +7,12 @@ mod container;
 mod crowd;
 mod format;
 mod ids;
+mod inflate;
 mod inner;
 mod maps;
 mod matching;
 mod searches;
+mod soundness;
 mod transfer;
 
 pub use container::{SaveError, SaveFault};
@@ -72,7 +74,16 @@ impl Crowd {
     /// With the same definitions it goes on exactly as the saved one would have. With changed ones, things are
     /// matched by name, new ones take their defaults, and the report lists what no longer fits.
     pub fn load(definitions: Definitions, save: &Save) -> Result<(Self, LoadReport), SaveError> {
-        Self::from_snapshot(definitions, &save.0)
+        match save.0.flaw() {
+            Some(flaw) => Err(SaveError::invalid("save", flaw)),
+            None => Self::from_snapshot(definitions, &save.0),
+        }
+    }
+
+    /// A second crowd in the same state.
+    #[cfg(feature = "unstable-tools")]
+    pub(crate) fn twin(&self) -> Self {
+        Self::from_snapshot(self.definitions.clone(), &self.snapshot()).expect("a crowd's own snapshot is sound").0
     }
 
     /// Like [`load`](Self::load), in place of this crowd. After an error the crowd is untouched.

@@ -22,7 +22,13 @@ pub(super) struct SavedSearches {
     findings: Vec<Finding>,
     job: Option<SavedJob>,
     routes: Vec<GameRoute>,
-    revision: u64,
+    pub revision: u64,
+}
+
+impl SavedSearches {
+    pub(super) fn is_pending(&self) -> bool {
+        self.job.is_some()
+    }
 }
 
 /// A pending search is run again to the same count of expansions, which brings it to the same state.

@@ -61,7 +61,7 @@ impl Crowd {
     pub fn insert_agent(&mut self, saved: &SavedAgent) -> Result<(AgentId, LoadReport), Error> {
         let Traveller { now, name, agent: state } = &*saved.0;
         let project = self.definitions.project.clone();
-        let mut matcher = Matcher::new(&project, false, self.world.now.wrapping_sub(*now));
+        let mut matcher = Matcher::new(&project, false, *now, self.world.now);
         if matcher.look_up(&project.characters, &state.character).is_none() {
             return Err(Error::unknown("character", &state.character, project.characters.names()));
         }

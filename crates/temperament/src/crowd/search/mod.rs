@@ -9,4 +9,4 @@ mod workshop;
 
 pub(super) use memory::{Finding, GameRoute, Planning, Verdict};
 pub(super) use question::{Question, Terrain, Topic};
-pub(super) use workshop::{Phase, Workshop, Workshops};
+pub(super) use workshop::{MAX_LENT, Phase, Workshop, Workshops};

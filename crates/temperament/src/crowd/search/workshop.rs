@@ -11,7 +11,7 @@ use crate::plan::{Progress, Query, Search};
 use crate::value::Position;
 
 /// The most searches that go on across ticks at once, which bounds their memory.
-const MAX_LENT: usize = 16;
+pub(in crate::crowd) const MAX_LENT: usize = 16;
 
 /// Two positions this close are the same place, where there are no cells.
 pub(super) const SAME_PLACE: f32 = 1e-3;
