@@ -29,6 +29,7 @@ mod scores;
 mod spelling;
 #[cfg(feature = "unstable-train")]
 #[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "only the training program uses it")]
 pub mod training;
 mod vectors;
 mod weights;
