@@ -52,12 +52,13 @@ pub unsafe extern "C" fn tm_crowd_notify(
     with_session(crowd, |session| unsafe {
         let (event, source) = (EventId::from_bits(event_id), entity(source));
         read_values(arguments, argument_count, &mut session.arguments)?;
-        let mut tell =
-            |&agent| Ok(session.crowd.notify_from(AgentId::from_bits(agent), event, source, &session.arguments)?);
-        match items(agents, agent_count, "agents")? {
-            [only] => tell(only),
-            agents => each(agents, tell),
-        }
+        let (agents, mut latest) = (items(agents, agent_count, "agents")?, 0);
+        let events = agents.iter().enumerate().map(|(index, &agent)| {
+            latest = index;
+            (AgentId::from_bits(agent), event, source, &session.arguments)
+        });
+        let told = session.crowd.notify_many(events).map_err(Failure::from);
+        told.map_err(|failure| if agent_count > 1 { failure.at(latest) } else { failure })
     })
 }
 

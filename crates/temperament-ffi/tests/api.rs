@@ -292,6 +292,15 @@ fn emotions_are_controlled_and_watched() {
 }
 
 #[test]
+fn an_event_for_many_stops_at_the_agent_that_is_refused() {
+    let (crowd, guard) = start(PROJECT);
+    let (agents, before) = ([guard, 0, guard], level(crowd, guard, "fear"));
+    let told = unsafe { tm_crowd_notify(crowd, agents.as_ptr(), 3, id("bang"), null(), &number(0.25), 1) };
+    refused(told, TM_ERROR_STALE_AGENT, "item 1: ");
+    assert_eq!((before, level(crowd, guard, "fear")), (0.0, 0.25));
+}
+
+#[test]
 fn saves_reloads_and_moves_keep_feelings() {
     let (crowd, guard) = start(PROJECT);
     ok(unsafe { tm_agent_notify(crowd, guard, id("bang"), null(), &number(0.9), 1) });
