@@ -38,6 +38,9 @@ pub(crate) struct States {
 }
 
 impl States {
+    /// The name of the key that holds an agent's state.
+    pub(crate) const HELD: &str = "mind.held_state";
+
     pub(crate) fn named(&self, name: f32) -> Option<&State> {
         self.list.iter().find(|state| state.name == name)
     }

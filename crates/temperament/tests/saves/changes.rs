@@ -191,3 +191,17 @@ fn a_watcher_reports_a_broken_file_and_then_the_mended_project() {
     std::fs::write(folder.path().join("ai/more.ron"), r#"(actions: {"wave": ()})"#).unwrap();
     assert!(watcher.poll().unwrap().unwrap().action("wave").is_ok());
 }
+
+#[test]
+fn a_state_that_is_gone_is_reported() {
+    let project = |states: &str| {
+        load(&format!(r#"(blackboard: {{"hurt": Bool(true)}}, states: {{{states}}}, characters: {{"npc": ()}})"#))
+    };
+    for (states, state) in [(r#""well": ()"#, KeyId::named("well")), ("", KeyId::NO_STATE)] {
+        let mut crowd = Crowd::new(project(r#""down": "hurt", "well": ()"#), 1);
+        let agent = crowd.spawn("npc").unwrap();
+        let report = crowd.reload(project(states));
+        assert_eq!(report.to_string(), "the state `down` is no longer defined, so its agents have left it");
+        assert_eq!(crowd.state(agent), Ok(state));
+    }
+}

@@ -26,7 +26,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn declare_states(&mut self) {
         let entries = self.entries("states");
         let Some(first) = entries.first() else { return };
-        let [held, told] = ["mind.held_state", "mind.told_state"].map(|name| self.kept_key(name, ValueType::Text));
+        let [held, told] = [States::HELD, "mind.told_state"].map(|name| self.kept_key(name, ValueType::Text));
         let current = self.computed_key("mind.state", first.span, Recipe::CurrentState);
         self.add_name("state", current);
         self.inner.state_keys = Some([held, told, current]);

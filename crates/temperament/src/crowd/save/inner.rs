@@ -8,7 +8,7 @@ use crate::appraisal::{Directed, Habit};
 use crate::crowd::Crowd;
 use crate::crowd::block::Seat;
 use crate::crowd::editor::Editor;
-use crate::definitions::{KeyKind, Project};
+use crate::definitions::{KeyKind, Project, States};
 use crate::formula::maths::{clamp, unit};
 use crate::mind::{Drift, Pushes, Trigger};
 use crate::value::{EntityId, KeyId, Time, Value, ValueType, time};
@@ -158,11 +158,17 @@ impl Editor<'_> {
         if matcher.exact { self.block.minds.calm_at[self.lane] = state.calm_at } else { self.review_state() }
     }
 
-    fn restore_kept(&mut self, matcher: &Matcher, state: &AgentState) {
+    fn restore_kept(&mut self, matcher: &mut Matcher, state: &AgentState) {
         let (project, lane) = (self.project, self.lane);
         let kept = || project.keys.items().iter().filter(|key| key.kind == KeyKind::Kept);
         kept().for_each(|key| self.block.minds.columns[key.column as usize][lane] = 0.0);
         for (name, value) in &state.life.kept {
+            if let (States::HELD, Value::Text(held)) = (&**name, value) {
+                let states = project.inner.states.as_ref().zip(matcher.look_up(&project.texts, held));
+                if states.and_then(|(states, text)| states.named(text as f32)).is_none() {
+                    matcher.mismatch("state", held, "is no longer defined, so its agents have left it");
+                }
+            }
             let key = project.keys.find(name).map(|key| &project.keys[key]).filter(|key| key.kind == KeyKind::Kept);
             let Some(key) = key else { continue };
             self.block.minds.columns[key.column as usize][lane] = match (value, key.value_type) {
