@@ -1,7 +1,7 @@
 //! Actions, and the arguments that `Do` gives them.
 
 use super::compiler::Compiler;
-use super::shapes::variant_name;
+use super::shapes::{Fields, variant_name};
 use super::typing::{Context, Typed};
 use crate::decide::{Action, Body, Call, Change, Write};
 use crate::definitions::{Input, Project};
@@ -24,6 +24,8 @@ const FIELDS: &[&str] = &[
     "body",
     "result",
     "reason",
+    "on_success",
+    "on_failure",
     "manner",
 ];
 
@@ -53,6 +55,7 @@ impl<'a> Compiler<'a> {
                 );
             }
             let (action, source) = self.action(entry.node);
+            self.project.inner.instants_raise_events |= action.instant && action.on_success.is_some();
             self.project.actions.push(entry.name, action);
             self.action_sources.push(source);
         }
@@ -82,6 +85,8 @@ impl<'a> Compiler<'a> {
         let action = Action {
             result: reported("result"),
             reason: reported("reason"),
+            on_success: self.raised_event(fields, "on_success"),
+            on_failure: self.raised_event(fields, "on_failure"),
             instant: self.flag(fields.get("instant")),
             reserve: self.flag(fields.get("reserve")),
             needs: fields.get("needs").map(|node| self.condition(node, &context)),
@@ -105,6 +110,24 @@ impl<'a> Compiler<'a> {
         let listed = matches!(fields.get("params"), Some(Node { kind: Kind::List(_), .. }));
         let untyped = (0..parameters.len()).map(|index| listed && !self.reads_argument(&action, index)).collect();
         (action, ActionSource { body: fields.get("body"), undeclared: fields.get("params").is_none(), untyped })
+    }
+
+    fn raised_event(&mut self, action: Fields<'a>, field: &str) -> Option<u32> {
+        let node = action.get(field)?;
+        let event = self.reference(node, "events", "event")?;
+        let (message, help) = if self.project.events[event].required > 0 {
+            (
+                "an action gives its event no arguments",
+                "declare the event's `params` with defaults, as `{\"amount\": Number(1)}`",
+            )
+        } else if action.get("body").is_some() {
+            ("the game does not end an action that has a `body`", "put this on an action inside the body")
+        } else if field == "on_failure" && self.flag(action.get("instant")) {
+            ("an `instant` action never fails", "use `on_success`")
+        } else {
+            return Some(event);
+        };
+        self.report(Fault::error(node.span, message).help(help))
     }
 
     fn reads_argument(&self, action: &Action, index: usize) -> bool {

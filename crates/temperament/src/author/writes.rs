@@ -36,7 +36,7 @@ impl<'a> Compiler<'a> {
         };
         let fault = Fault::error(name.span, format!("`{}` is {what}, not a blackboard key", name.text));
         self.report(fault.help(match self.project.keys[key].kind {
-            KeyKind::Emotion(_) => "only blackboard keys can stand here; an event's `emotions` move an emotion",
+            KeyKind::Emotion(_) => "only blackboard keys can stand here; an event's `emotions` move an emotion, and an action's `on_success` raises an event",
             KeyKind::Value => "only blackboard keys can stand here; change a key that this value reads",
             _ => "only blackboard keys can stand here",
         }))

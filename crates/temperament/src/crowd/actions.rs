@@ -21,7 +21,7 @@ pub struct RunningAction {
 }
 
 impl Crowd {
-    /// Reports how an action ended. A success writes its `effects` at once; the tree moves on at the next think.
+    /// Reports how an action ended. Its `effects` and its event apply at once; the tree moves on at the next think.
     ///
     /// A ticket that was stopped, was already finished or belongs to a removed agent is ignored.
     #[inline]
@@ -41,8 +41,13 @@ impl Crowd {
 
     fn finish_run(&mut self, seat: Seat, ticket: Ticket, outcome: Outcome) {
         let mut editor = self.editor_at(seat);
-        if let Some(run) = editor.open_run(ticket) {
-            editor.finish(run, outcome);
+        let Some(position) = editor.open_run(ticket) else { return };
+        editor.finish(position, outcome);
+        let run = &editor.block.states[editor.lane].runs[position];
+        let action = &editor.project.actions[run.action];
+        if let Some(event) = if outcome == Outcome::Success { action.on_success } else { action.on_failure } {
+            let target = run.arguments.target();
+            self.raise_for_action(seat, event, target);
         }
     }
 
@@ -62,7 +67,7 @@ impl Crowd {
         let key =
             key.ok_or_else(|| Error::Invalid(format!("the action `{}` has no `{field}` key", actions.name(index))))?;
         editor.set(key, &value)?;
-        editor.finish(run, outcome);
+        self.finish_run(self.seat(ticket.agent())?, ticket, outcome);
         Ok(())
     }
 

@@ -73,6 +73,9 @@ pub(crate) struct Action {
     pub result: Option<u32>,
     /// The key that takes the value reported with a failure.
     pub reason: Option<u32>,
+    /// The events that its agent is told of when it ends.
+    pub on_success: Option<u32>,
+    pub on_failure: Option<u32>,
 }
 
 impl Action {
@@ -93,7 +96,14 @@ impl Action {
             body: None,
             result: None,
             reason: None,
+            on_success: None,
+            on_failure: None,
         }
+    }
+
+    /// Whether its end can do more than move the tree on.
+    pub(crate) fn has_effects(&self) -> bool {
+        !self.effects.is_empty() || self.on_success.or(self.on_failure).is_some()
     }
 
     /// Whether a run of it has nothing to carry but, perhaps, a target.

@@ -201,6 +201,8 @@ pub(crate) struct InnerLife {
     pub reactions: Vec<Reaction>,
     /// The events that the engine raises.
     pub signals: Vec<(Signal, u32)>,
+    /// Whether any `instant` action has an `on_success`.
+    pub instants_raise_events: bool,
     /// Each stressful tactic, and how much so.
     pub stressful: Vec<(u32, Expr)>,
 

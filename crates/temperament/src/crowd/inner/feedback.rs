@@ -1,11 +1,12 @@
-//! Telling agents how their own plans and tactics went, once all have thought.
+//! Telling agents how their own plans, tactics and actions went.
 
 use crate::crowd::Crowd;
+use crate::crowd::block::Seat;
 use crate::crowd::events::Frame;
 use crate::crowd::thinker::Thinker;
 use crate::decide::{Command, Parameter};
 use crate::definitions::Signal;
-use crate::value::{AgentId, Parts};
+use crate::value::{AgentId, EntityId, Parts};
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::crowd) struct Feedback {
@@ -42,6 +43,9 @@ impl Thinker<'_> {
 impl Crowd {
     /// `first` is the position of this think's first command.
     pub(in crate::crowd) fn feed_back(&mut self, first: usize) {
+        if self.definitions.project.inner.instants_raise_events {
+            (first..self.commands.len()).for_each(|position| _ = self.raise_for_instant(position));
+        }
         if self.definitions.project.inner.signals.is_empty() {
             return;
         }
@@ -65,6 +69,20 @@ impl Crowd {
                 self.raise(agent, Signal::StressfulTactic, &[("amount", amount)]);
             }
         }
+    }
+
+    fn raise_for_instant(&mut self, position: usize) -> Option<()> {
+        let Command::Instant { agent, action, arguments } = &self.commands[position] else { return None };
+        let actions = &self.definitions.project.actions;
+        let event = actions[actions.find_id(action.0)?].on_success?;
+        self.raise_for_action(self.seat(*agent).ok()?, event, arguments.target());
+        Some(())
+    }
+
+    /// The action's target is the event's source.
+    pub(in crate::crowd) fn raise_for_action(&mut self, seat: Seat, event: u32, target: Option<EntityId>) {
+        let frame = frame_by_name(&self.definitions.project.events[event].parameters, |_| None);
+        self.deliver(seat, event, self.world.entities.handle_or_none(target), &frame);
     }
 
     fn raise(&mut self, agent: AgentId, signal: Signal, given: &[(&str, f32)]) {

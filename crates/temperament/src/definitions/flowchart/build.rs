@@ -64,7 +64,7 @@ fn stage_at(project: &Project, brain: &Brain, leaf: NodeIndex) -> Option<Stage> 
         marks.push((parent as u32, mark_for(brain, parent, child)?));
         child = parent;
     }
-    Some(Stage { marks, action: call.action, has_effects: !action.effects.is_empty(), ..Stage::default() })
+    Some(Stage { marks, action: call.action, has_effects: action.has_effects(), ..Stage::default() })
 }
 
 /// What has happened on the way to a node.
