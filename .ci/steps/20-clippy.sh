@@ -6,7 +6,7 @@ cargo clippy --locked --all-targets -p temperament-benches -p temperament-dialog
     --features temperament-benches/peers,temperament-dialogue/unstable-train -- -D warnings
 cargo clippy --locked -p temperament --no-default-features -- -D warnings
 
-# The fuzz targets are a workspace of their own. With this one's versions, they share what has been checked.
+# The fuzz targets are a workspace of their own. They are checked with this one's versions.
 fuzz=crates/temperament/fuzz
 cp Cargo.lock $fuzz/
 cargo clippy --manifest-path $fuzz/Cargo.toml --no-default-features --features png,unstable-tools -- -D warnings
