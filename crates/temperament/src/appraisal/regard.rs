@@ -7,6 +7,9 @@ use crate::value::{EntityId, Time, time};
 /// Past this many, the weakest directed feeling is forgotten.
 const MOST_DIRECTED: usize = 32;
 
+/// Past this many likings for people whose entities are gone, the weakest is forgotten.
+const MOST_GONE: usize = 64;
+
 /// A feeling about someone. It fades to nothing, as its emotion decayed when it was last felt.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Directed {
@@ -44,6 +47,16 @@ impl Regards {
             Ok(index) => self.likings[index].1 = liking,
             Err(index) if liking != 0.0 => self.likings.insert(index, (person, liking)),
             Err(_) => {}
+        }
+    }
+
+    /// People come and go without end, so only so many of those who have gone are kept.
+    pub(crate) fn trim_likings(&mut self, is_gone: impl Fn(EntityId) -> bool) {
+        while self.likings.len() > MOST_GONE {
+            let gone = self.likings.iter().enumerate().filter(|(_, (person, _))| is_gone(*person));
+            let weakest = gone.clone().min_by(|(_, a), (_, b)| a.1.abs().total_cmp(&b.1.abs()));
+            let Some((position, _)) = weakest.filter(|_| gone.count() > MOST_GONE) else { return };
+            self.likings.remove(position);
         }
     }
 

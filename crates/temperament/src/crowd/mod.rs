@@ -164,8 +164,12 @@ impl Crowd {
     pub fn advance(&mut self, elapsed: Duration) {
         self.record(|| Call::Advance(time::from_duration(elapsed)));
         let end = self.world.now.saturating_add(time::from_duration(elapsed)).min(END_OF_TIME);
+        let mut moved_to = None;
         while let Some(time) = self.next_review(end) {
-            self.move_clock_to(time);
+            // Many reviews fall on one moment, and moving the clock visits the whole crowd.
+            if moved_to.replace(time) != Some(time) {
+                self.move_clock_to(time);
+            }
             self.review();
         }
         self.move_clock_to(end);

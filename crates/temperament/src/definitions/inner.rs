@@ -101,6 +101,12 @@ pub(crate) struct Reach {
     pub among: Circle,
 }
 
+impl Reach {
+    pub(crate) fn is_within_group(self) -> bool {
+        matches!(self.among, Circle::Group | Circle::Leader)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Witnesses {
     pub reach: Reach,

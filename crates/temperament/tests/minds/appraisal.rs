@@ -142,3 +142,21 @@ fn faulty_appraisals_are_reported() {
         assert!(faults(&project).contains(message), "{}", faults(&project));
     }
 }
+
+#[test]
+fn of_people_who_have_gone_only_the_strongest_likings_are_kept() {
+    let (mut crowd, agent) = scene("a");
+    for person in (10..400).map(EntityId) {
+        crowd.add_entity(person, "").unwrap();
+        crowd.notify_from(agent, THEFT, person, &[0.1.into()]).unwrap();
+        match person.0 {
+            10 => crowd.set_liking(agent, person, 0.9).unwrap(),
+            11..111 => continue,
+            _ => {}
+        }
+        crowd.remove_entity(person).unwrap();
+    }
+    let kept = |people: std::ops::Range<u64>| people.filter(|&id| crowd.liking(agent, EntityId(id)) != Ok(0.0)).count();
+    // The last went after the last change.
+    assert_eq!((kept(10..11), kept(11..111), kept(111..400)), (1, 100, 64));
+}

@@ -192,3 +192,40 @@ fn heat_falls_with_distance_and_fades_by_half_life() {
         }
     }
 }
+
+/// Twelve squads of three, in each of which one is terrified.
+fn squads() -> (Crowd, Vec<AgentId>) {
+    let mut crowd = crowd(SQUAD);
+    let agents: Vec<_> = (0..36).map(|n| enlist(&mut crowd, "coward", &format!("{}", n / 3), n as f32, 0.0)).collect();
+    agents.iter().step_by(3).for_each(|&agent| crowd.tell(agent, "damage", &[2.0]));
+    (crowd, agents)
+}
+
+#[test]
+fn squads_share_out_a_step_among_the_frames() {
+    let (mut crowd, agents) = squads();
+    for frame in 1..=6 {
+        crowd.pass(1.0 / 60.0);
+        assert_eq!(agents.iter().filter(|&&agent| crowd.read(agent, "allies_near") > 0.0).count(), 6 * frame);
+    }
+}
+
+#[test]
+fn many_squads_feel_the_same_at_any_frame_rate_and_across_saves() {
+    let run = |rate: u32, saves: bool| {
+        let (mut crowd, agents) = squads();
+        for _ in 0..2 * rate {
+            crowd.pass(1.0 / f64::from(rate));
+            if saves {
+                crowd.restore(&crowd.save()).unwrap();
+            }
+        }
+        agents.iter().flat_map(|&agent| ["fear", "morale"].map(|key| crowd.read(agent, key))).collect::<Vec<_>>()
+    };
+    let slow = run(1, false);
+    assert!(slow.chunks(6).all(|squad| squad[2] > 0.1), "fear spreads in every squad: {slow:?}");
+    assert_eq!(run(8, true), run(8, false));
+    for rate in [8, 200] {
+        slow.iter().zip(run(rate, false)).for_each(|(&slow, fast)| assert_near(fast, slow));
+    }
+}

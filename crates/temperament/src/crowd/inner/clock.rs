@@ -85,6 +85,7 @@ impl Crowd {
     }
 
     fn pass_time_to(&mut self, time: Time) {
+        self.work_shifts(time);
         let before = std::mem::replace(&mut self.world.now, time);
         if time > before {
             self.review_states(before);

@@ -121,7 +121,7 @@ impl Editor<'_> {
     fn set_liking(&mut self, person: EntityId, liking: f32) -> Result<(), Error> {
         self.world.entities.handle(person)?;
         let liking = within("liking", liking, -1.0, 1.0)?;
-        self.life().regards.set_liking(person, liking);
+        self.like(person, liking);
         self.block.wake_for(self.lane, Watch::EMOTIONS);
         Ok(())
     }

@@ -134,8 +134,7 @@ impl<W: Access> Editor<'_, W> {
         pushes.into_iter().for_each(|(drift, amount)| self.push_trait(drift, index, amount));
         heat.into_iter().for_each(|(heatmap, amount)| _ = self.leave_heat(heatmap, amount));
         if let Some((person, change)) = liking {
-            let liking = self.view().liking(person) + change;
-            self.life().regards.set_liking(person, liking);
+            self.like(person, self.view().liking(person) + change);
         }
         self.unlock(index);
         self.take_in(index, source, &impulses);

@@ -10,6 +10,7 @@ mod leaders;
 mod neighbours;
 mod notices;
 mod report;
+mod shifts;
 mod slow;
 mod space;
 mod states;
@@ -88,6 +89,8 @@ pub(super) struct InnerScratch {
     /// Each with its agent's place in agent order, and its own among the notices.
     notices: Vec<(u64, usize, Command)>,
     index: space::SpatialIndex,
+    /// For each block, the agents of the shift that is working.
+    on_shift: Vec<LaneSet>,
     /// The `on_enter` events that are due, each with its agent's place in agent order.
     entries: Vec<(u32, u64, Seat)>,
     pub feedback: Vec<Feedback>,
@@ -136,6 +139,12 @@ impl<W: Access> Editor<'_, W> {
     pub(super) fn life(&mut self) -> &mut Life {
         self.block.life.tended |= 1 << self.lane;
         self.profile().extras_mut().life.get_or_insert_default()
+    }
+
+    fn like(&mut self, person: EntityId, liking: f32) {
+        self.life().regards.set_liking(person, liking);
+        let life = self.block.minds.profiles[self.lane].extras_mut().life.get_or_insert_default();
+        life.regards.trim_likings(|person| self.world.entities.handle(person).is_err());
     }
 
     /// Gives a new agent traits of its own. Each depends only on the seed, the agent's number and the trait's name.

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::shifts::shift_of;
 use super::space::{SpatialIndex, Spot};
 use crate::crowd::Crowd;
 use crate::crowd::block::{Seat, lanes};
@@ -21,9 +22,11 @@ const CLOSE_ENOUGH: f32 = 1e-4;
 const MOST_EXPRESSIVE: f32 = 1e6;
 
 impl Crowd {
-    fn for_each_agent(&mut self, mut visit: impl FnMut(Editor, Seat)) {
+    /// Visits those for whom a rule of this reach steps now.
+    fn for_each_agent(&mut self, reach: Reach, mut visit: impl FnMut(Editor, Seat)) {
         for index in 0..self.blocks.len() {
-            for seat in lanes(self.blocks[index].occupied).map(|lane| Seat::new(index, lane)) {
+            let agents = if reach.is_within_group() { self.inner.on_shift[index] } else { self.blocks[index].occupied };
+            for seat in lanes(agents).map(|lane| Seat::new(index, lane)) {
                 visit(self.editor_at(seat), seat);
             }
         }
@@ -37,7 +40,7 @@ impl Crowd {
         mut describe: impl FnMut(&mut Editor, Spot) -> Option<Spot>,
     ) {
         index.clear();
-        self.for_each_agent(|mut editor, seat| {
+        self.for_each_agent(reach, |mut editor, seat| {
             if let Some(spot) = Spot::of(editor.view(), seat, reach).and_then(|spot| describe(&mut editor, spot)) {
                 index.add(editor.view(), spot, reach);
             }
@@ -45,9 +48,27 @@ impl Crowd {
     }
 
     pub(super) fn step_neighbours(&mut self, seconds: f32) {
+        let inner = &self.definitions.project.inner;
+        if !inner.nearby.is_empty() || !inner.contagion.is_empty() {
+            self.step_shift(0, seconds);
+        }
+    }
+
+    /// The first shift also takes the rules that reach across groups, for everyone.
+    pub(super) fn step_shift(&mut self, shift: usize, seconds: f32) {
+        self.inner.on_shift.clear();
+        self.inner.on_shift.extend(self.blocks.iter().map(|block| {
+            let is_on = |&lane: &usize| shift_of(block.minds.profiles[lane].group) == shift;
+            lanes(block.occupied).filter(is_on).fold(0, |set, lane| set | 1 << lane)
+        }));
         let (project, mut index) = (self.definitions.project.clone(), std::mem::take(&mut self.inner.index));
-        project.inner.nearby.iter().for_each(|nearby| self.count_nearby(nearby, &mut index, seconds));
-        project.inner.contagion.iter().for_each(|contagion| self.spread(contagion, &mut index, seconds));
+        let is_due = |reach: Reach| shift == 0 || reach.is_within_group();
+        for nearby in project.inner.nearby.iter().filter(|nearby| is_due(nearby.reach)) {
+            self.count_nearby(nearby, &mut index, seconds);
+        }
+        for contagion in project.inner.contagion.iter().filter(|contagion| is_due(contagion.reach)) {
+            self.spread(contagion, &mut index, seconds);
+        }
         self.inner.index = index;
     }
 
@@ -60,7 +81,7 @@ impl Crowd {
             nearby.when.as_ref().is_none_or(counts).then_some(spot)
         });
         index.sort();
-        self.for_each_agent(|mut editor, seat| {
+        self.for_each_agent(nearby.reach, |mut editor, seat| {
             let count = Spot::of(editor.view(), seat, nearby.reach).map_or(0.0, |spot| {
                 index.around(spot, nearby.reach, MOST_HEEDED).fold(0.0, |count, (.., number)| count + number)
             });
@@ -84,7 +105,7 @@ impl Crowd {
             return;
         }
         index.sort();
-        self.for_each_agent(|mut editor, seat| {
+        self.for_each_agent(contagion.reach, |mut editor, seat| {
             let Some(spot) = Spot::of(editor.view(), seat, contagion.reach) else { return };
             let (mut exposure, mut sum) = (0.0, 0.0);
             for (other, distance, number) in index.around(spot, contagion.reach, MOST_HEEDED) {

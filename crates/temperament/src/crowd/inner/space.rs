@@ -24,12 +24,12 @@ pub(super) struct Spot {
 
 impl Spot {
     /// `None` for an agent that nothing of this reach can touch.
-    pub(super) fn of(view: View, seat: Seat, Reach { radius, among }: Reach) -> Option<Self> {
-        let (profile, by_group) = (view.profile(), matches!(among, Circle::Group | Circle::Leader));
+    pub(super) fn of(view: View, seat: Seat, reach: Reach) -> Option<Self> {
+        let (profile, by_group) = (view.profile(), reach.is_within_group());
         let at = view.position().filter(|_| !by_group || profile.group != NO_GROUP)?;
         let map = profile.map.map_or(0, |map| u64::from(map) + 1);
         let space = map << 32 | if by_group { u64::from(profile.group) } else { 0 };
-        let [row, column] = [at.y, at.x].map(|coordinate| libm::floorf(coordinate / radius) as i32);
+        let [row, column] = [at.y, at.x].map(|coordinate| libm::floorf(coordinate / reach.radius) as i32);
         Some(Self {
             square: (space, row, column),
             order: profile.order,
