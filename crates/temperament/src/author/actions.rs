@@ -1,5 +1,7 @@
 //! Actions, and the arguments that `Do` gives them.
 
+use std::collections::BTreeSet;
+
 use super::compiler::Compiler;
 use super::shapes::{Fields, variant_name};
 use super::typing::{Context, Typed};
@@ -97,6 +99,7 @@ impl<'a> Compiler<'a> {
             targets: targets.map(|key| (key, most.map_or(DEFAULT_TARGETS, |most| most as usize))),
             body: fields.get("body").and_then(|node| self.body(node)),
             parameters: parameters.clone(),
+            step_arguments: Vec::new(),
         };
         if let Some(expected) =
             action.expects.iter().find(|expected| action.effects.iter().any(|write| write.key == expected.key))
@@ -162,6 +165,16 @@ impl<'a> Compiler<'a> {
         }
         self.add_manner(index, &names, &mut arguments);
         Some(Call { action: index, arguments })
+    }
+
+    /// Comes after every `Do`, since those may add parameters.
+    pub(super) fn compile_step_arguments(&mut self) {
+        let moves = self.project.goals.items().iter().flat_map(|goal| &goal.problem.moves);
+        for action in moves.map(|step| step.action).collect::<BTreeSet<_>>() {
+            let mut arguments = Vec::new();
+            self.add_manner(action, &[], &mut arguments);
+            self.project.actions[action].step_arguments = arguments;
+        }
     }
 
     /// The parameter that an argument is for. A parameter without a declared type takes that of its first argument.

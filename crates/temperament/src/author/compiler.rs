@@ -94,6 +94,7 @@ impl<'a> Compiler<'a> {
         self.compile_characters();
         self.compile_society();
         self.check_unused_trees();
+        self.compile_step_arguments();
         self.compile_scenarios();
         self.compile_renamed();
         self.finish_slots();

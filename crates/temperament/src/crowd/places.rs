@@ -51,7 +51,13 @@ impl Crowd {
     /// Opens or closes a cell, such as a door. Agents whose routes cross it find new ones.
     pub fn set_open(&mut self, map: MapId, cell: Cell, open: bool) -> Result<(), Error> {
         self.record(|| Call::SetOpen(map, cell, open));
-        self.edit_grid(map, |grid| grid.set_open(cell, open))
+        let opens = open && !self.grid(map)?.is_open(cell);
+        self.edit_grid(map, |grid| grid.set_open(cell, open))?;
+        if opens {
+            let live = &mut self.world.maps[map.index_in(&self.definitions.project)? as usize];
+            live.opened_at = live.revision;
+        }
+        Ok(())
     }
 
     /// Sets every cell of a layer, row by row. The layer must be named in some map's `layers`.

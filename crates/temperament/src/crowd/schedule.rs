@@ -107,6 +107,7 @@ impl Crowd {
         for &(_, seat) in &self.schedule.line {
             self.commons.workshops.begin_turn(self.settings.expansions_per_agent);
             bench.take_turn(tick, &mut self.blocks[seat.block()], seat.lane(), &mut self.commons);
+            self.blocks[seat.block()].hurry_search(seat.lane());
         }
         let counters = &mut self.schedule.counters;
         (counters.searches, counters.expansions) = self.commons.workshops.end_tick();

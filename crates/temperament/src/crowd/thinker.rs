@@ -288,6 +288,10 @@ impl Host for Thinker<'_> {
         self.way_to(node, to, pool)
     }
 
+    fn answered_way(&mut self, node: NodeIndex, travel: &Arguments, pool: &mut ArgumentPool) -> Option<Arguments> {
+        self.way_from_answer(node, travel, pool)
+    }
+
     fn way_holds(&mut self, node: NodeIndex, to: Position, travel: &Arguments) -> bool {
         self.check_way(node, to, travel)
     }

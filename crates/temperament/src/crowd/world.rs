@@ -78,6 +78,8 @@ pub(super) struct LiveMap {
     pub grid: Arc<Grid>,
     /// Counts changes, so that agents can tell whether what they found still holds.
     pub revision: u64,
+    /// The revision at which a cell last opened.
+    pub opened_at: u64,
     /// The grid as it was when its search tables were built.
     pub prepared_from: Option<Arc<Grid>>,
 }
@@ -101,7 +103,12 @@ pub(super) struct World {
 
 impl World {
     pub(super) fn new(project: &Project) -> Self {
-        let live = |map: &crate::definitions::Map| LiveMap { grid: map.grid.clone(), revision: 0, prepared_from: None };
+        let live = |map: &crate::definitions::Map| LiveMap {
+            grid: map.grid.clone(),
+            revision: 0,
+            opened_at: 0,
+            prepared_from: None,
+        };
         let mut world = Self {
             now: 0,
             board: Board::new(project.layout(Scope::World)),

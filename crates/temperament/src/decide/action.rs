@@ -58,6 +58,8 @@ pub(crate) enum Body {
 pub(crate) struct Action {
     pub instant: bool,
     pub parameters: Vec<Parameter>,
+    /// What a plan's step gives them: its limits on manner, and otherwise their defaults.
+    pub step_arguments: Vec<ValueExpr>,
     pub needs: Option<Expr>,
     pub effects: Vec<Write>,
     pub expects: Vec<Write>,
@@ -86,6 +88,7 @@ impl Action {
         Self {
             instant: false,
             parameters: Vec::new(),
+            step_arguments: Vec::new(),
             needs: None,
             effects: Vec::new(),
             expects: Vec::new(),

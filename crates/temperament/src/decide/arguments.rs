@@ -40,6 +40,11 @@ impl Arguments {
     pub fn route(&self) -> &[Position] {
         self.0.as_ref().map_or(&[], |payload| &payload.route)
     }
+
+    /// Where a `travel` leads.
+    pub(crate) fn destination(&self) -> Option<Position> {
+        self.iter().next()?.1.as_position()
+    }
 }
 
 /// Buffers of ended actions. One is used again once the game has dropped its copy of the command.

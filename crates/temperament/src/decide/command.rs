@@ -66,7 +66,7 @@ pub enum Command {
         /// Why it stops.
         reason: StopReason,
     },
-    /// A running action's arguments have changed.
+    /// A running action's arguments have changed, or a `travel` now has the route that the game answered with.
     #[non_exhaustive]
     Update {
         /// Who acts.

@@ -129,6 +129,8 @@ pub(crate) trait Host {
     fn step_failed(&mut self, node: NodeIndex, plan: &PlanNode);
 
     fn find_way(&mut self, node: NodeIndex, to: Position, pool: &mut ArgumentPool) -> Search<Way>;
+    /// New arguments for a running `travel`, if the game has answered with a route that it does not have yet.
+    fn answered_way(&mut self, node: NodeIndex, travel: &Arguments, pool: &mut ArgumentPool) -> Option<Arguments>;
     /// Whether the route of a running `travel` is still open and still leads to `to`.
     fn way_holds(&mut self, node: NodeIndex, to: Position, travel: &Arguments) -> bool;
     /// Runs a cell query and writes its key. False if no cell will do.

@@ -142,6 +142,7 @@ impl<H: Host> Executor<'_, H> {
     /// Follows a route, and finds a new one if it closes or its end moves. `None` where there is no way.
     pub(super) fn tick_travel(&mut self, node: NodeIndex, to: Option<Position>) -> Option<Status> {
         if let Some(position) = self.run_at(node) {
+            self.take_answered_route(node, position);
             let status = self.take_outcome(node);
             if status != Status::Running
                 || to.is_some_and(|to| self.host.way_holds(node, to, &self.state.runs[position].arguments))

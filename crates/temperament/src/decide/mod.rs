@@ -14,6 +14,7 @@ mod leaves;
 mod ledger;
 mod plan_steps;
 mod tactic;
+mod travel;
 
 pub(crate) use action::{Action, Body, Change, Parameter, Write};
 pub(crate) use arguments::ArgumentPool;

@@ -34,19 +34,30 @@ impl<H: Host> Executor<'_, H> {
                 self.halt_children(node, StopReason::Exit);
                 return Status::Success;
             }
+            let was_travelling = running == Some(travel);
             let resumed =
                 running.take().and_then(|child| Some((child, self.host.current_step(node, child == travel)?)));
             let (child, step) = match resumed {
                 Some(resumed) => resumed,
                 None => {
-                    self.halt_children(node, StopReason::Preempted);
-                    match self.host.next_step(node, plan, std::mem::take(&mut entering), &mut may_search) {
+                    // A body is halted first, for the guards that this arms. A travel may serve the new plan too.
+                    if !was_travelling {
+                        self.halt_children(node, StopReason::Preempted);
+                    }
+                    let next = self.host.next_step(node, plan, std::mem::take(&mut entering), &mut may_search);
+                    if !matches!(next, NextStep::Take(step) if self.travels_for(travel, step, outer)) {
+                        self.halt(travel, StopReason::Preempted);
+                    }
+                    match next {
                         NextStep::Waiting => {
                             self.stay_awake();
                             return self.settle(node, Status::Running, Mark::RUNNING);
                         }
                         NextStep::NoPlan => return Status::Failure,
-                        NextStep::Take(step) if !self.reserve_for(node, step) => return Status::Failure,
+                        NextStep::Take(step) if !self.reserve_for(node, step) => {
+                            self.halt(travel, StopReason::Preempted);
+                            return Status::Failure;
+                        }
                         NextStep::Take(step) => (travel, step),
                     }
                 }
@@ -75,8 +86,11 @@ impl<H: Host> Executor<'_, H> {
             match self.tick_step(node, child, step) {
                 Status::Running => return self.settle(node, Status::Running, Mark::at(node, child)),
                 Status::Failure => return self.fail_step(node, plan, outer),
-                // The game has had no time to confirm an instant step, so a new plan would only take it again.
-                Status::Success => may_search &= self.host.step_succeeded(node) && !is_instant,
+                Status::Success => {
+                    self.host.release(node);
+                    // The game has had no time to confirm an instant step, so a new plan would only take it again.
+                    may_search &= self.host.step_succeeded(node) && !is_instant;
+                }
             }
         }
     }
@@ -94,7 +108,7 @@ impl<H: Host> Executor<'_, H> {
     fn tick_step(&mut self, node: NodeIndex, child: NodeIndex, step: PlanStep) -> Status {
         let action = &self.library.actions[step.action];
         if child == node + 2 {
-            return self.tick_action(child, step.action, &[]);
+            return self.tick_action(child, step.action, &action.step_arguments);
         }
         let status = self.tick(child);
         if status == Status::Success {

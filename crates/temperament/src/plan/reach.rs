@@ -16,6 +16,8 @@ pub(super) struct Reach {
     may_be_false: Vec<u64>,
     /// The range of each number, by its half.
     ranges: Vec<Interval>,
+    /// The places where an action may have run, and last the start.
+    may_be_at: Vec<bool>,
     /// Literals that have been blamed.
     blamed: Vec<bool>,
     /// Actions whose needs have been looked into, and those that wait for it.
@@ -61,6 +63,8 @@ impl Reach {
         for &(fact, half) in &domain.layout.numbers {
             self.ranges[half] = Interval::exactly(values[fact]);
         }
+        self.may_be_at.clear();
+        self.may_be_at.extend((0..=domain.spec.places).map(|place| place == domain.spec.places));
         while !self.may_meet(start, &domain.goal) {
             let mut grew = false;
             for &index in &domain.causal_order {
@@ -80,8 +84,8 @@ impl Reach {
         bit(&start.prices.open, index)
             && self.may_meet(start, &action.needs)
             && action.place.is_none_or(|place| {
-                start.prices.travel[places * places + place].is_finite()
-                    || start.prices.cheapest_arrival(places, place).is_finite()
+                let has_way = |from: usize| start.prices.travel[from * places + place].is_finite();
+                (0..=places).rev().any(|from| self.may_be_at[from] && has_way(from))
             })
     }
 
@@ -107,7 +111,7 @@ impl Reach {
 
     /// Adds an action's effects, and says whether any was new.
     fn apply(&mut self, start: Start, action: &Action) -> bool {
-        let mut grew = false;
+        let mut grew = action.place.is_some_and(|place| !std::mem::replace(&mut self.may_be_at[place], true));
         action.sets.for_each(|Bits { word, mask, value }| {
             grew |= (value & !self.may_be_true[word]) | (mask & !value & !self.may_be_false[word]) != 0;
             self.may_be_true[word] |= value;

@@ -105,6 +105,11 @@ impl Search {
         self.expanded
     }
 
+    /// The room that it keeps for states, which is most of its memory.
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.store.held_bytes()
+    }
+
     /// The cost of the plan that was found, travel included.
     pub(crate) fn cost(&self) -> f32 {
         self.best_cost

@@ -58,6 +58,10 @@ impl Store {
         self.nodes.len() * (size_of::<Node>() + 8 * width + 24) > MEMORY_LIMIT
     }
 
+    pub(super) fn held_bytes(&self) -> usize {
+        size_of::<Node>() * self.nodes.capacity() + 8 * self.states.capacity() + 4 * self.slots.capacity()
+    }
+
     #[inline(always)]
     pub(super) fn state(&self, node: usize, width: usize) -> &[u64] {
         &self.states[node * width..][..width]

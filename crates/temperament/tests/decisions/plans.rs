@@ -1,6 +1,6 @@
 //! `Plan`: taking steps, checking them, replanning, backing off, and sharing the budget.
 
-use temperament::{EntityId, Position};
+use temperament::{Definitions, EntityId, GoalId, MapId, PlanOutcome, Planner, Position};
 
 use crate::game::{Game, project};
 
@@ -287,4 +287,110 @@ fn a_tactic_whose_plan_is_still_being_searched_can_be_halted_and_its_agent_remov
     }
     game.says("").set("q", true).says("40: start d").is_quiet_for(200);
     assert!(game.set("q", false).think().starts_with("40: exit d, 40: start "));
+}
+
+#[test]
+fn a_plan_is_taken_although_its_list_of_targets_changes_on_every_tick() {
+    let sections = LONG_SEARCH.replace(r#""win": "n == 101""#, r#""win": "p""#).replace(
+        "actions: {",
+        r#"actions: {"eat": (targets: "foes", at: "target", needs: "n == 101 and target.threat > 0", effects: {"p": true}),"#,
+    );
+    let mut game = Game::with(&sections, JUDGED);
+    game.configure(|settings| settings.expansions_per_agent = 20)
+        .set("n", 25.0)
+        .set("position", Position::new(0.0, 0.0));
+    game.field(1, "position", Position::new(5.0, 0.0));
+    let mut last = String::new();
+    for tick in 2..400 {
+        let mut foes = [(1, 1.0), (tick, 0.0), (tick + 1000, 0.0)];
+        foes.rotate_left(tick as usize % 3);
+        if let Some(step) = game.foes(&foes).think().strip_prefix("start ").filter(|&step| step != "c") {
+            game.finish(step.split('@').next().unwrap());
+            last = step.to_owned();
+        }
+    }
+    assert_eq!((&*last, game.get("p")), ("eat@1", true.into()));
+}
+
+#[test]
+fn a_place_is_free_again_while_the_next_step_is_searched_for() {
+    let sections = LONG_SEARCH
+        .replace(r#""win": "n == 101""#, r#""win": "n == 101 and p""#)
+        .replace("actions: {", r#"actions: {"dig": (at: (0, 0), reserve: true, effects: {"p": true}),"#);
+    let brain = r#"Fallback([When(test: "q", node: Reserve(at: (0, 0), node: Do("a"))), Plan("win")])"#;
+    let mut game = Game::with(&sections, brain);
+    game.set("position", Position::new(0.0, 0.0)).set("n", 101.0).says("start dig");
+    game.configure(|settings| settings.expansions_per_agent = 2).set("n", 0.0).finish("dig").says("");
+    game.spawn().set("q", true).says("1: start a");
+}
+
+#[test]
+fn a_step_carries_the_character_s_limits_on_manner() {
+    let sections = win_by(r#""beg": (manner: true, effects: {"p": true})"#) + r#"manner: {"max_words": Number(40)}"#;
+    let mut game = Game::of(project(&sections, r#"manner: {"max_words": 6}, brain: Plan("win")"#), 0);
+    assert_eq!(game.says("start beg 6").is_quiet_for(2).running("beg").1.get("max_words"), Some(&6.0.into()));
+}
+
+#[test]
+fn the_budget_is_for_the_whole_search_however_often_routes_correct_it() {
+    let text = r#"(
+        blackboard: {"n": Number(0)},
+        maps: {"yard": (rows: [".@...", ".@...", "....."])},
+        actions: {
+            "a": (at: (2, 0), effects: {"n": "n + 1"}), "b": (at: (3, 0), effects: {"n": "n + 1"}),
+            "c": (at: (4, 0), effects: {"n": "n + 1"}),
+        },
+        goals: {"win": "n >= 5"},
+    )"#;
+    let mut planner = Planner::new(&Definitions::from_text(text).unwrap(), None).unwrap();
+    planner.set_start(MapId::named("yard"), Position::new(0.0, 0.0)).unwrap();
+    let found = planner.plan(GoalId::named("win")).unwrap();
+    let needed = planner.expanded();
+    assert_eq!(found, PlanOutcome::Found { cost: 11.0 });
+    for (budget, outcome) in [(needed, found), (needed - 1, PlanOutcome::OutOfBudget)] {
+        planner.set_budget(budget);
+        assert_eq!((planner.plan(GoalId::named("win")).unwrap(), planner.expanded()), (outcome, budget));
+    }
+}
+
+/// A goal that is never reached, over states of about 1,000 bytes with 250 successors each.
+fn endless(budget: u64) -> Game {
+    let each = |entry: fn(usize) -> String| (0..250).map(entry).collect::<Vec<_>>().join(", ");
+    let keys = each(|key| format!(r#""k{key}": Number(0)"#));
+    let actions = each(|key| format!(r#""a{key}": (effects: {{"k{key}": "2 * k{key} + 1"}})"#));
+    let goal = each(|key| format!("k{key}"));
+    let sections =
+        format!(r#"blackboard: {{{keys}}}, actions: {{{actions}}}, goals: {{"win": "max({goal}) == 1000000"}}"#);
+    let mut game = Game::with(&sections, &format!(r#"Fallback([Plan(goal: "win", budget: {budget}), Do("d")])"#));
+    game.configure(|settings| (settings.expansions_per_tick, settings.expansions_per_agent) = (u64::MAX, u64::MAX));
+    game
+}
+
+#[test]
+fn a_crowd_does_not_keep_the_memory_of_a_huge_search() {
+    let mut game = endless(1500);
+    let used = allocation_counter::measure(|| _ = game.says("start d"));
+    assert!(used.bytes_max > 20 << 20 && used.bytes_current < 1 << 20, "{used:?}");
+}
+
+#[test]
+#[ignore = "fills 512 MiB; CI runs it in release"]
+fn a_search_gives_up_at_its_bound_on_memory() {
+    let mut game = endless(1_000_000_000);
+    let used = allocation_counter::measure(|| _ = game.says("start d"));
+    // Doubling a buffer holds the old one and the new one for a moment.
+    assert!((500 << 20..1600 << 20).contains(&used.bytes_max), "{used:?}");
+    assert!(game.crowd.counters().expansions < 1_000_000 && game.explain().contains("ran out of budget"));
+}
+
+#[test]
+fn answers_about_entities_that_have_gone_are_not_kept() {
+    let tactics = r#"tactics: {"x": (targets: "foes", when: "route_cost(target.position) < 0", node: Do("a"))}"#;
+    let mut game = Game::with(tactics, r#"Choose(tactics: ["x"])"#);
+    let mut meet = |foe| {
+        game.foes(&[(foe, 0.0)]).says("").crowd.remove_entity(EntityId(foe)).unwrap();
+        game.crowd.save().to_ron().len()
+    };
+    let sizes: Vec<usize> = (10..50).map(&mut meet).collect();
+    assert_eq!(sizes[39], sizes[1]);
 }

@@ -1,6 +1,6 @@
 //! Agents on maps, and on routes that the game finds.
 
-use temperament::{Cell, Command, MapId, Position, Value};
+use temperament::{Cell, Command, Definitions, GoalId, MapId, PlanOutcome, Planner, Position, Value};
 
 use crate::game::{Game, project};
 
@@ -191,7 +191,7 @@ fn the_straight_line_stands_in_until_the_game_answers() {
         game
     };
     let mut game = started();
-    answer(&mut game, Some(10.0), Some(at(4, 3))).says("preempted travel, start travel (8, 0)");
+    answer(&mut game, Some(10.0), Some(at(4, 3))).says("update travel (8, 0)");
     assert_eq!(route(game.is_quiet_for(5)), "00 43 80");
     answer(&mut started(), Some(10.0), None).is_quiet_for(5);
     answer(&mut started(), None, None).says("preempted travel, start d");
@@ -215,5 +215,173 @@ fn a_plan_turns_to_another_place_once_the_game_has_priced_the_first() {
         answer(game.says("start travel (4, 0), route (0, 0) to (4, 0)"), cost, None);
         game.says("preempted travel, start travel (0, 9), route (0.125, 0) to (0, 9)");
         answer(&mut game, Some(9.5), None).is_quiet_for(5).finish("travel").says("start far");
+    }
+}
+
+#[test]
+fn a_plan_travels_on_when_the_game_s_route_is_long_but_still_the_best() {
+    let sections = r#"goals: {"fed": "p"}, actions: {"eat": (at: (4, 0), effects: {"p": true})},
+        events: {"blocked": (on: PlanBlocked, sets: {"q": true})}"#;
+    let mut game = on_navmesh(sections, r#"Plan("fed")"#);
+    answer(game.says("start travel (4, 0), route (0, 0) to (4, 0)"), Some(40.0), Some(at(2, 9)));
+    assert_eq!(route(game.says("update travel (4, 0)").is_quiet_for(5)), "00 29 40");
+    assert_eq!(game.finish("travel").says("start eat").get("q"), false.into());
+}
+
+#[test]
+fn an_answer_reaches_a_travel_that_began_before_a_reload() {
+    let mut game = on_navmesh("", "Travel((8, 0))");
+    game.says("start travel (8, 0), route (0, 0) to (8, 0)");
+    game.crowd.reload(project(r#"traits: {"new": ()}"#, "brain: Travel((8, 0))"));
+    assert_eq!(route(answer(&mut game, Some(10.0), Some(at(4, 3))).says("update travel (8, 0)")), "00 43 80");
+}
+
+#[test]
+fn a_request_that_waits_does_not_hide_an_answer_from_nearby() {
+    let brain = r#"When(test: "route_cost(point(8, 0)) > 20", node: Travel((8, 0)))"#;
+    let mut game = on_navmesh("", brain);
+    answer(game.says("route (0, 0) to (8, 0)"), Some(30.0), None);
+    game.says("start travel (8, 0), route (0.125, 0) to (8, 0)");
+    // Any answer has the agent look at its routes again.
+    game.crowd.answer_route(game.agent, at(0, 0), at(8, 0), Some((30.0, &[]))).unwrap();
+    game.is_quiet_for(5);
+}
+
+#[test]
+fn a_reservation_follows_its_place() {
+    let mut game = in_yard(r#"Plan("dug")"#);
+    game.set("spot", at(3, 0)).says("start travel (3, 0)");
+    game.set("spot", at(3, 2)).says("preempted travel, start travel (3, 2)");
+    place(game.spawn(), "yard").set("spot", at(3, 2)).says("1: start scrape");
+    place(game.spawn(), "yard").set("spot", at(3, 0)).says("2: start travel (3, 0)");
+    game.set("spot", at(3, 2)).says("2: preempted travel, 2: start scrape");
+}
+
+#[test]
+fn an_agent_that_has_stepped_off_a_blocked_cell_finds_its_way() {
+    let mut game = in_yard(r#"ReactiveFallback([Travel("gate"), Do("d")])"#);
+    game.set("position", at(1, 1)).says("start d");
+    game.set("position", at(1, 0)).says("preempted d, start travel (6, 0)");
+
+    let mut game = in_yard(r#"ReactiveFallback([Travel("spot"), Do("d")])"#);
+    game.set("spot", Position::new(3.0, 0.6)).says("start d");
+    game.set("spot", Position::new(3.0, 0.4)).says("preempted d, start travel (3, 0.4)");
+}
+
+/// Every search takes several ticks.
+fn slowly(brain: &str) -> Game {
+    let mut game = in_yard(brain);
+    game.configure(|settings| settings.expansions_per_agent = 2);
+    game
+}
+
+/// The commands of so many ticks, before each of which a cell opens and another closes.
+fn while_a_door_swings(game: &mut Game, ticks: usize) -> String {
+    let said = (0..ticks).map(|tick| door(door(game, 1, 1, tick % 2 == 0), 2, 1, tick % 2 == 1).think());
+    said.filter(|commands| !commands.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+fn wall_off_the_gate(game: &mut Game) -> &mut Game {
+    door(door(game, 5, 0, false), 6, 1, false)
+}
+
+#[test]
+fn estimates_on_a_changing_map_take_turns_and_let_a_travel_go_first() {
+    let costs = "route_cost('gate') + route_cost(point(6, 2)) + route_cost(point(5, 2)) + route_cost(point(4, 2))";
+    let mut game = slowly(&format!(r#"When(test: "{costs} > 0", node: Travel("gate"))"#));
+    assert_eq!(while_a_door_swings(&mut game, 15), "start travel (6, 0)");
+    let mut game = slowly(&format!(r#"When(test: "{costs} < 99", node: Do("a"))"#));
+    assert_eq!(while_a_door_swings(&mut game, 40), "start a");
+}
+
+#[test]
+fn a_node_that_keeps_finding_nothing_on_a_changing_map_lets_the_next_one_run() {
+    let find = r#"Sequence([FindCell(into: "spot", within: 99, when: "cover == 1", score: 1), Travel("spot")])"#;
+    for node in [r#"Plan("rung")"#, r#"Travel("gate")"#, find] {
+        let mut game = slowly(&format!(r#"ReactiveFallback([{node}, Do("d")])"#));
+        assert_eq!(while_a_door_swings(wall_off_the_gate(&mut game), 60), "start d", "{node}");
+        let said = while_a_door_swings(door(&mut game, 5, 0, true), 40);
+        assert_eq!(said, "preempted d, start travel (6, 0)", "{node}");
+    }
+}
+
+#[test]
+fn a_node_that_once_found_no_way_waits_for_its_search_when_it_is_next_entered() {
+    for node in [r#"Plan("rung")"#, r#"Travel("gate")"#] {
+        for brain in
+            [format!(r#"Fallback([{node}, Do("d")])"#), format!(r#"Sequence([Fallback([{node}, Do("d")]), {node}])"#)]
+        {
+            let mut game = slowly(&brain);
+            wall_off_the_gate(&mut game);
+            assert!((0..20).any(|_| game.think() == "start d"));
+            door(&mut game, 5, 0, true).finish("d");
+            assert_eq!((0..20).map(|_| game.think()).collect::<String>(), "start travel (6, 0)", "{brain}");
+        }
+    }
+}
+
+#[test]
+fn targets_that_are_out_of_reach_are_each_searched_for_once() {
+    let tactics = r#"tactics: {"x": (targets: "foes", node: Travel("target.position"))}"#;
+    let brain = r#"brain: Choose(tactics: ["x"], otherwise: Do("d"))"#;
+    let mut game = Game::of(project(&format!("{MAPS} {tactics}"), brain), 0);
+    place(&mut game, "yard").configure(|settings| (settings.expansions_per_agent, settings.sleep) = (2, false));
+    door(door(&mut game, 4, 0, false), 4, 2, false).field(1, "position", at(6, 0)).field(2, "position", at(6, 2));
+    game.foes(&[(1, 0.0), (2, 0.0)]);
+    assert!((0..30).any(|_| game.think() == "start d"));
+    assert_eq!(game.is_quiet_for(10).searches, 2);
+}
+
+#[test]
+fn what_is_walled_off_is_only_searched_for_again_when_a_cell_opens() {
+    let mut game = in_yard(r#"ReactiveFallback([Plan("rung"), Travel("gate"), Do("d")])"#);
+    wall_off_the_gate(&mut game).says("start d");
+    game.crowd.set_layer_cell(YARD, "light", Cell::new(2, 0), 0.5).unwrap();
+    game.crowd.restore(&game.crowd.save()).unwrap();
+    assert_eq!(door(game.set("caution", 1.0).says(""), 3, 2, false).says("").searches, 2);
+    let save = door(&mut game, 5, 0, true).crowd.save();
+    game.crowd.restore(&save).unwrap();
+    game.says("preempted d, start travel (6, 0)");
+}
+
+#[test]
+fn a_way_that_only_its_cost_has_closed_opens_with_its_layer() {
+    let npc = r#"step_cost: "1 - 2 * (cover > 0.9)", brain: ReactiveFallback([Travel("gate"), Do("d")])"#;
+    let mut game = Game::of(project(MAPS, npc), 0);
+    place(&mut game, "yard").says("start d").crowd.set_layer_cell(YARD, "cover", Cell::new(6, 0), 0.0).unwrap();
+    game.says("preempted d, start travel (6, 0)");
+}
+
+#[test]
+fn agents_that_seldom_think_do_not_hold_up_the_searches_of_others() {
+    let mut game = Game::of(project(MAPS, r#"brain: Travel("gate"), detail: [(every: 100)]"#), 0);
+    place(&mut game, "yard").configure(|settings| settings.expansions_per_agent = 2);
+    for _ in 0..40 {
+        game.crowd.set_detail(game.agent, 1).unwrap();
+        place(game.spawn(), "yard");
+    }
+    let started: usize = (0..20).map(|_| game.after(0.01).think().matches("start travel").count()).sum();
+    assert_eq!(started, 41);
+    assert_eq!(game.after(0.01).says("").crowd.counters().thinks, 0);
+}
+
+#[test]
+fn a_goal_that_needs_a_walled_off_place_is_refused_although_numbers_can_grow() {
+    let text = r#"(
+        blackboard: {"wood": Number(0), "made": Bool(false), "sold": Bool(false)},
+        maps: {"yard": (rows: ["....@..", "....@.."])},
+        actions: {
+            "chop": (at: (1, 0), effects: {"wood": "wood + 1"}),
+            "craft": (at: (6, 0), needs: "wood >= 2", effects: {"made": true}),
+            "sell": (at: (3, 1), needs: "made", effects: {"sold": true}),
+        },
+        goals: {"paid": "sold"},
+    )"#;
+    let mut planner = Planner::new(&Definitions::from_text(text).unwrap(), None).unwrap();
+    // In the open, and on the wall.
+    for start in [at(0, 0), at(4, 0)] {
+        planner.set_start(YARD, start).unwrap();
+        assert_eq!(planner.plan(GoalId::named("paid")), Ok(PlanOutcome::Unreachable));
+        assert!(planner.expanded() < 20, "{}", planner.expanded());
     }
 }

@@ -78,6 +78,8 @@ pub(super) struct SavedMap {
     pub name: Name,
     pub size: (u16, u16),
     pub revision: u64,
+    #[serde(default)]
+    pub opened_at: u64,
     pub changes: GridChanges,
     pub prepared_from: Option<GridChanges>,
 }

@@ -61,6 +61,7 @@ pub(super) fn save_maps(project: &Project, world: &World) -> Vec<SavedMap> {
         name: name.into(),
         size: (live.grid.width(), live.grid.height()),
         revision: live.revision,
+        opened_at: live.opened_at,
         changes: GridChanges::between(&authored.grid, &live.grid),
         prepared_from: live.prepared_from.as_ref().map(|grid| GridChanges::between(&authored.grid, grid)),
     })
@@ -80,5 +81,5 @@ pub(super) fn restore_map(matcher: &mut Matcher, world: &mut World, saved: &Save
         live.prepared_from = Some(live.grid.clone());
     }
     saved.changes.apply(matcher, authored, Arc::make_mut(&mut live.grid));
-    live.revision = saved.revision;
+    (live.revision, live.opened_at) = (saved.revision, saved.opened_at);
 }

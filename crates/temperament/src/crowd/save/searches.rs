@@ -12,7 +12,7 @@ use super::matching::Matcher;
 use crate::crowd::Crowd;
 use crate::crowd::block::Seat;
 use crate::crowd::reader::View;
-use crate::crowd::search::{Finding, GameRoute, Phase, Terrain, Topic, Verdict, Workshop};
+use crate::crowd::search::{Finding, GameRoute, Phase, Terrain, Topic, Turns, Verdict, Workshop};
 use crate::decide::{Attention, NodeIndex};
 use crate::plan::Step;
 
@@ -23,6 +23,7 @@ pub(super) struct SavedSearches {
     job: Option<SavedJob>,
     routes: Vec<GameRoute>,
     pub revision: u64,
+    turns: Turns,
 }
 
 impl SavedSearches {
@@ -53,12 +54,13 @@ impl View<'_> {
             };
             SavedJob { finding: *finding, phase: workshop.phase, spent: workshop.spent(), grid }
         });
-        let is_empty = planning.findings.is_empty() && planning.revision == 0;
+        let is_empty = planning.findings.is_empty() && planning.revision == 0 && planning.turns == Turns::default();
         (!is_empty).then(|| SavedSearches {
             findings: planning.findings.clone(),
             job,
             routes: planning.routes.clone(),
             revision: planning.revision,
+            turns: planning.turns.clone(),
         })
     }
 
@@ -121,6 +123,7 @@ impl Crowd {
         self.commons.workshops.lent += usize::from(job.is_some());
         let planning = &mut self.blocks[seat.block()].minds.profiles[seat.lane()].extras_mut().planning;
         (planning.findings, planning.job) = (findings, job);
+        planning.turns = if fits { saved.turns.clone() } else { Turns::default() };
         (planning.routes, planning.revision) = (saved.routes.clone(), saved.revision);
     }
 

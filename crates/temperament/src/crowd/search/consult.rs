@@ -44,7 +44,12 @@ impl Finding {
     /// Whether this answer serves for a question. Only a found plan that is to be followed needs to be `exact`.
     fn serves(&self, question: &Question, project: &crate::definitions::Project, exact: bool) -> bool {
         let least = if exact && self.verdict == Verdict::Found { Likeness::Same } else { Likeness::Close };
-        let is_current = || self.question.likeness(question, self.topic.problem(project), self.cost) >= least;
+        let is_current = || match self.topic.problem(project) {
+            problem if self.verdict == Verdict::Unreachable && !self.met_unusable_cost => {
+                self.question.is_as_hopeless(question, problem)
+            }
+            problem => self.question.likeness(question, problem, self.cost) >= least,
+        };
         let may_get_further = self.verdict == Verdict::OutOfBudget
             && (question.budget > self.question.budget || question.weight > self.question.weight);
         self.verdict != Verdict::Pending
@@ -77,16 +82,21 @@ impl Thinker<'_> {
         if known.is_some_and(|known| planning.findings[known].serves(&self.desk.question, project, exact)) {
             return known;
         }
-        let may_begin = planning.job.is_none() && std::mem::take(may_search);
+        let may_begin = planning.has_turn(known, exact) && std::mem::take(may_search);
         let Some(mut workshop) =
             self.commons.as_mut().filter(|_| may_begin).and_then(|commons| commons.workshops.lend(order))
         else {
+            planning.line_up(known, exact);
             self.attention.restless = true;
             return None;
         };
+        if known.is_none() {
+            planning.forget_targets(|target| self.world.entities.handle(target).is_err());
+        }
         let index = planning.open(topic, target);
         let mut finding = std::mem::take(&mut planning.findings[index]);
         finding.question.copy_from(&self.desk.question);
+        finding.had_turn = true;
         workshop.furnish(self.view(), &finding.question);
         workshop.begin(project, &mut finding, Some(self.planning()));
         self.planning().findings[index] = finding;
@@ -159,9 +169,7 @@ impl Thinker<'_> {
     }
 
     pub(in crate::crowd) fn end_turn(&mut self) {
-        let findings =
-            self.minds.profiles[self.lane].extras.iter_mut().flat_map(|extras| &mut extras.planning.findings);
-        findings.for_each(|finding| finding.fresh = false);
+        self.minds.profiles[self.lane].extras.iter_mut().for_each(|extras| extras.planning.end_turn());
         self.desk.estimates.clear();
     }
 

@@ -3,12 +3,14 @@
 use smallvec::SmallVec;
 
 use super::question::Likeness;
-use super::{Finding, Terrain, Topic, Verdict};
+use super::{Finding, Question, Terrain, Topic, Verdict};
+use crate::crowd::commons::Place;
 use crate::crowd::thinker::Thinker;
 use crate::decide::{Host, NextStep, NodeIndex, PlanNode, PlanStep};
-use crate::definitions::Problem;
+use crate::definitions::{Move, Problem};
 use crate::formula::Expr;
 use crate::plan::Query;
+use crate::value::Position;
 use crate::value::time::{self, NEVER};
 
 /// A new plan replaces one that still works only if it costs no more than this share.
@@ -58,12 +60,18 @@ impl Thinker<'_> {
         if !*may_search {
             return NextStep::Waiting;
         }
-        let Some(found) = self.consult(Topic::Goal(plan.goal), true, may_search) else { return NextStep::Waiting };
+        let asker = self.asker(topic, None);
+        let Some(found) = self.consult(Topic::Goal(plan.goal), true, may_search) else {
+            return if entering && self.refuse_again(asker) { NextStep::NoPlan } else { NextStep::Waiting };
+        };
         let planning = self.planning();
         let index = planning.open(topic, None);
         let (mut course, new) =
             (std::mem::take(&mut planning.findings[index]), std::mem::take(&mut planning.findings[found]));
         let next = self.choose_course(plan.goal, &mut course, &new);
+        if matches!(next, Some(NextStep::NoPlan)) && new.is_news() {
+            self.refuse(asker);
+        }
         let planning = self.planning();
         (planning.findings[index], planning.findings[found]) = (course, new);
         next.unwrap_or_else(|| self.first_step(node))
@@ -72,12 +80,16 @@ impl Thinker<'_> {
     /// Keeps the rest of the old plan or takes the new one. Gives an answer only where there is no step to take.
     fn choose_course(&mut self, goal: u32, course: &mut Finding, new: &Finding) -> Option<NextStep> {
         let (problem, question) = (&self.project.goals[goal].problem, &self.desk.question);
+        let on_game_routes = question.terrain == Terrain::Game;
         let same_ground = course.question.targets == question.targets
             && course.question.likeness_of_travel(question, course.cost) >= Likeness::Close;
         let old_cost =
             (course.verdict == Verdict::Found && same_ground).then(|| self.cost_now(problem, course)).flatten();
         let is_broken = course.verdict == Verdict::Found && !course.steps.is_empty() && old_cost.is_none();
-        if is_broken && new.verdict != Verdict::OutOfBudget {
+        // That the game's route is longer than the straight line is no setback.
+        let was_only_priced =
+            on_game_routes && course.steps.iter().map(|step| step.action).eq(new.steps.iter().map(|step| step.action));
+        if is_broken && !was_only_priced && new.verdict != Verdict::OutOfBudget {
             let next_best = if new.verdict == Verdict::Unreachable { f32::INFINITY } else { new.cost };
             self.note_blocked_plan(goal, course.cost, next_best - course.cost);
         }
@@ -86,20 +98,35 @@ impl Thinker<'_> {
         } else if new.verdict == Verdict::Unreachable || new.verdict == Verdict::OutOfBudget {
             course.verdict = Verdict::Pending;
             return Some(NextStep::NoPlan);
-        } else if new.steps.is_empty()
-            || (new.fresh
-                && (new.question.targets != self.desk.question.targets || self.cost_now(problem, new).is_none()))
-        {
-            // The world moved on while the search ran.
-            course.verdict = Verdict::Pending;
-            return Some(NextStep::Waiting);
         } else {
             (course.verdict, course.cost) = (Verdict::Found, new.cost);
             course.steps.clone_from(&new.steps);
             course.legs.clone_from(&new.legs);
+            if new.steps.is_empty() || (new.fresh && self.catch_up(problem, course, &new.question).is_none()) {
+                course.verdict = Verdict::Pending;
+                return Some(NextStep::Waiting);
+            }
         }
         course.question.copy_from(&self.desk.question);
         None
+    }
+
+    /// Fits a plan to the world, which has moved on since it was `asked` for. `None` if it no longer works.
+    fn catch_up(&mut self, problem: &Problem, plan: &mut Finding, asked: &Question) -> Option<f32> {
+        let aim = |step: &Move, question: &Question| step.target.map(|index| question.targets[index as usize]);
+        let spots = problem.spots.len();
+        let mut here = spots;
+        for step in plan.steps.iter_mut().filter(|_| asked.targets != self.desk.question.targets) {
+            // Its target may have another place in the list now, and with that another spot.
+            let old = problem.moves[step.action];
+            let is_same = |new: &Move| new.action == old.action && aim(new, &self.desk.question) == aim(&old, asked);
+            step.action = problem.moves.iter().position(is_same)?;
+            if let Some(spot) = problem.moves[step.action].spot.map(|spot| spot as usize) {
+                (plan.legs[here * spots + spot], plan.legs[spot * spots + spot]) = (step.travel, 0.0);
+                here = spot;
+            }
+        }
+        self.cost_now(problem, plan)
     }
 
     /// What a plan's steps cost as things are now, or `None` if they no longer reach the goal.
@@ -137,7 +164,18 @@ impl Thinker<'_> {
             self.target = outer;
             at
         });
-        Some(PlanStep { action: step.action, target, at })
+        let place = at.filter(|_| travelling && project.actions[step.action].reserve);
+        place.is_none_or(|at| self.keep_reserved(node, at)).then_some(PlanStep { action: step.action, target, at })
+    }
+
+    /// Moves a step's reservation if its place has moved. False if another agent has the new one.
+    fn keep_reserved(&mut self, node: NodeIndex, at: Position) -> bool {
+        let place = Place::new(self.profile().map, at);
+        if self.extras().reservations.contains(&(node, place)) {
+            return true;
+        }
+        self.release(node);
+        self.reserve(node, at)
     }
 
     /// The game has priced a route that the plan had only guessed at. Gives the same step if it is still the best.

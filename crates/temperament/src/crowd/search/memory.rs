@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::question::slacks;
-use super::{Question, Topic, Workshop, Workshops};
+use super::{Question, Topic, Turns, Workshop, Workshops};
 use crate::formula::FAR;
 use crate::grid::Cell;
 use crate::plan::Step;
@@ -45,6 +45,12 @@ pub(in crate::crowd) struct Finding {
     /// Set for the think in which a search that took several ticks ends. Its answer then counts even if the
     /// question has moved on, or an agent in a changing world would never get one.
     pub fresh: bool,
+    /// Whether it has been searched for since the agent last had no question waiting.
+    #[serde(default)]
+    pub had_turn: bool,
+    /// Whether the search left something out for its cost, so that other costs might open a way.
+    #[serde(default)]
+    pub met_unusable_cost: bool,
 }
 
 impl Finding {
@@ -89,6 +95,7 @@ pub(in crate::crowd) struct Planning {
     pub routes: Vec<GameRoute>,
     /// Counts the game's answers.
     pub revision: u64,
+    pub turns: Turns,
 }
 
 impl Planning {
@@ -115,6 +122,13 @@ impl Planning {
         })
     }
 
+    /// Drops the answers about targets for which `is_gone` holds. No search may be going on.
+    pub(super) fn forget_targets(&mut self, is_gone: impl Fn(EntityId) -> bool) {
+        self.findings.retain(|finding| {
+            matches!(finding.topic, Topic::Course(..)) || !finding.question.target.is_some_and(&is_gone)
+        });
+    }
+
     pub(in crate::crowd) fn course(&self, node: usize) -> Option<usize> {
         self.findings.iter().position(|finding| matches!(finding.topic, Topic::Course(owner, _) if owner == node))
     }
@@ -132,8 +146,9 @@ impl Planning {
     /// The route that the game was asked for from here, or else from nearby. An agent walks on while it waits for
     /// an answer, so it would never get one for the very place where it stands.
     pub(super) fn game_route_nearby(&self, from: Position, to: Position) -> Option<&GameRoute> {
-        let is_near = |route: &&GameRoute| route.serves(from, to);
-        self.game_route(from, to).or_else(|| self.routes.iter().rev().find(is_near))
+        let near = self.routes.iter().filter(|route| route.serves(from, to));
+        // Of equals this takes the latest.
+        near.max_by_key(|route| (route.answered, route.from == from && route.to == to))
     }
 
     /// Notes that the game is being asked for a route. False if it has been already.

@@ -7,6 +7,7 @@ use crate::crowd::reader::{Reader, View};
 use crate::decide::{Attention, Blocker, Body, NodeIndex, Use};
 use crate::definitions::{Move, Problem, Project};
 use crate::formula::Watch;
+use crate::grid::Cell;
 use crate::value::{EntityId, Position};
 
 /// The expansions that one goal search may take, unless its `Plan` says otherwise.
@@ -76,6 +77,12 @@ pub(in crate::crowd) struct Question {
     pub terrain: Terrain,
     /// Of the map, or of the game's answers.
     pub revision: u64,
+    /// The last revision that can have opened a way.
+    #[serde(skip)]
+    pub opened_at: u64,
+    /// Whether the agent stands on a cell that is not open.
+    #[serde(default)]
+    pub is_stranded: bool,
     pub weight: f32,
     pub budget: u64,
 }
@@ -90,6 +97,7 @@ impl Question {
         self.weights.clone_from(&other.weights);
         (self.target, self.start, self.terrain) = (other.target, other.start, other.terrain);
         (self.revision, self.weight, self.budget) = (other.revision, other.weight, other.budget);
+        (self.opened_at, self.is_stranded) = (other.opened_at, other.is_stranded);
     }
 
     fn reset(&mut self, target: Option<EntityId>) {
@@ -100,6 +108,7 @@ impl Question {
         self.weights.clear();
         (self.target, self.start, self.terrain) = (target, None, Terrain::Open);
         (self.revision, self.weight, self.budget) = (0, 1.0, DEFAULT_BUDGET);
+        (self.opened_at, self.is_stranded) = (0, false);
     }
 
     /// Asks for a route to `to`, or with `None` for the cells round the agent.
@@ -120,9 +129,11 @@ impl Question {
         attention.watch |= view.project.keys[Project::POSITION].watch;
         if profile.game_routes {
             (self.terrain, self.revision) = (Terrain::Game, view.extras().map_or(0, |extras| extras.planning.revision));
+            self.opened_at = self.revision;
         } else if let Some(map) = profile.map {
-            let pricing = &view.character().step_pricing;
-            (self.terrain, self.revision) = (Terrain::Grid(map), view.world.maps[map as usize].revision);
+            let (pricing, live) = (&view.character().step_pricing, &view.world.maps[map as usize]);
+            (self.terrain, self.revision, self.opened_at) = (Terrain::Grid(map), live.revision, live.opened_at);
+            self.is_stranded = !self.start.and_then(Cell::at).is_some_and(|cell| live.grid.is_open(cell));
             self.weights.extend(pricing.weights.iter().map(|(weight, _)| reader.raw(weight)));
             attention.watch |= pricing.watch | Watch::MAPS;
         }
@@ -231,20 +242,40 @@ impl Question {
         values.chain([rules, self.likeness_of_travel(other, cost)]).min().unwrap_or(Likeness::Same)
     }
 
+    /// Whether `other` has no answer if this has none. Neither a change of cost nor a cell that closes opens a way.
+    pub(in crate::crowd) fn is_as_hopeless(&self, other: &Self, problem: Option<&Problem>) -> bool {
+        let only_prices = |index: usize| problem.is_some_and(|problem| problem.probes[index].only_prices);
+        let mut values = self.values.iter().zip(&other.values).enumerate();
+        values.all(|(index, (a, b))| a.to_bits() == b.to_bits() || only_prices(index))
+            && (&self.usable, &self.targets) == (&other.usable, &other.targets)
+            && other.opened_at <= self.revision
+            && self.likeness_of_places(other, f32::INFINITY) >= Likeness::Close
+    }
+
     pub(in crate::crowd) fn likeness_of_travel(&self, other: &Self, cost: f32) -> Likeness {
-        if self.terrain != other.terrain || self.revision != other.revision || self.spots.len() != other.spots.len() {
+        if self.revision != other.revision {
+            return Likeness::Different;
+        }
+        let weights = self.weights.iter().zip(&other.weights).map(|(&a, &b)| compare_costs(a, b));
+        weights.fold(self.likeness_of_places(other, cost), Likeness::min)
+    }
+
+    fn likeness_of_places(&self, other: &Self, cost: f32) -> Likeness {
+        if (self.terrain, self.is_stranded, self.spots.len()) != (other.terrain, other.is_stranded, other.spots.len()) {
             return Likeness::Different;
         }
         let (slack, end_slack) = slacks(cost);
-        let compare_places = |(a, b): (&Option<Position>, &Option<Position>), slack: f32| match (a, b) {
+        let compare_places = |a: Option<Position>, b: Option<Position>, slack: f32| match (a, b) {
             _ if a == b => Likeness::Same,
-            (Some(a), Some(b)) if a.distance(*b) <= slack => Likeness::Close,
+            (Some(a), Some(b)) if a.distance(b) <= slack => Likeness::Close,
             _ => Likeness::Different,
         };
-
-        let spots = self.spots.iter().zip(&other.spots).map(|pair| compare_places(pair, end_slack));
-        let weights = self.weights.iter().zip(&other.weights).map(|(&a, &b)| compare_costs(a, b));
-        spots.chain(weights).fold(compare_places((&self.start, &other.start), slack), Likeness::min)
+        let by_cell = matches!(self.terrain, Terrain::Grid(_)) && !cost.is_finite();
+        let spots = self.spots.iter().zip(&other.spots).map(|(&a, &b)| match compare_places(a, b, end_slack) {
+            Likeness::Close if by_cell && a.and_then(Cell::at) != b.and_then(Cell::at) => Likeness::Different,
+            likeness => likeness,
+        });
+        spots.fold(compare_places(self.start, other.start, slack), Likeness::min)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Routes for `travel`, and the best cell within reach.
 
 use super::workshop::SAME_PLACE;
-use super::{Terrain, Topic, Verdict, Workshop};
+use super::{GameRoute, Terrain, Topic, Verdict, Workshop};
 use crate::crowd::board::Edit;
 use crate::crowd::commons::Place;
 use crate::crowd::thinker::Thinker;
@@ -25,12 +25,21 @@ impl Thinker<'_> {
         if self.view().position().is_some_and(|from| self.is_at(from, to)) {
             return Search::Done(Way::Here);
         }
-        self.pose(|question, reader, _, attention| question.pose_route(reader, Some(to), attention));
-        let Some(index) = self.consult(Topic::Way(node), true, &mut true) else { return Search::Waiting };
-        let (target, name) = (self.target, &self.project.actions[Action::TRAVEL].parameters[0].name);
+        let (target, asker) = (self.target, self.asker(Topic::Way(node), Some(to)));
+        self.pose(|question, reader, _, attention| {
+            question.pose_route(reader, Some(to), attention);
+            question.target = target;
+        });
+        let Some(index) = self.consult(Topic::Way(node), true, &mut true) else {
+            return if self.refuse_again(asker) { Search::Done(Way::None) } else { Search::Waiting };
+        };
+        let name = &self.project.actions[Action::TRAVEL].parameters[0].name;
         let planning = &*self.planning();
         let way = &planning.findings[index];
         let (from, Some(to), Verdict::Found) = (way.question.start, way.question.spots[0], way.verdict) else {
+            if way.is_news() {
+                self.refuse(asker);
+            }
             return Search::Done(Way::None);
         };
         let answer =
@@ -46,32 +55,52 @@ impl Thinker<'_> {
         })))
     }
 
+    /// What the game has answered about the route of a running travel.
+    fn answer_for(&self, node: NodeIndex, travel: &Arguments) -> Option<&GameRoute> {
+        let planning = &self.view().extras().filter(|_| self.profile().game_routes)?.planning;
+        // A reload drops the question, but the straight line starts where it was asked.
+        let asked =
+            planning.position(Topic::Way(node), self.target).map(|known| planning.findings[known].question.start);
+        let from = asked.unwrap_or(travel.route().first().copied())?;
+        planning.game_route(from, travel.destination()?).filter(|answer| answer.answered)
+    }
+
+    pub(in crate::crowd) fn way_from_answer(
+        &self,
+        node: NodeIndex,
+        travel: &Arguments,
+        pool: &mut ArgumentPool,
+    ) -> Option<Arguments> {
+        let (answer, name) = (self.answer_for(node, travel)?, &self.project.actions[Action::TRAVEL].parameters[0].name);
+        (!answer.points.is_empty() && answer.points != travel.route()).then(|| {
+            pool.make(|payload| {
+                payload.target = travel.target();
+                payload.values.push((name.clone(), answer.to.into()));
+                payload.route.extend(&answer.points);
+            })
+        })
+    }
+
     pub(in crate::crowd) fn check_way(&mut self, node: NodeIndex, to: Position, travel: &Arguments) -> bool {
         self.attention.watch |= Watch::MAPS;
-        let (here, route) = (self.view().position(), travel.route());
-        let end = travel.iter().next().and_then(|(_, end)| end.as_position()).unwrap_or(to);
+        let (here, route, end) = (self.view().position(), travel.route(), travel.destination().unwrap_or(to));
         if !self.is_at(end, to) {
             self.attention.watch |= self.project.keys[Project::POSITION].watch;
             if here.is_none_or(|here| end.distance(to) > DRIFT * here.distance(to)) {
                 return false;
             }
         }
+        let has_no_way = self.answer_for(node, travel).is_some_and(|answer| answer.cost.is_none());
         let (world, profile) = (self.world, &mut self.minds.profiles[self.lane]);
         let (game_routes, map) = (profile.game_routes, profile.map);
         let planning = &mut profile.extras_mut().planning;
-        let known = planning.position(Topic::Way(node), None);
+        let known = planning.position(Topic::Way(node), self.target);
         if game_routes {
-            // Once the game has answered, its route replaces the straight line.
-            let Some(known) = known else { return true };
-            let answer = planning.findings[known].question.start.and_then(|from| planning.game_route(from, end));
-            let Some(answer) = answer.filter(|answer| answer.answered) else { return true };
-            let (exists, holds) = (answer.cost.is_some(), answer.points.is_empty() || answer.points == route);
-            if !(exists && holds) {
-                // The answer counts although the agent has walked on, or it would only ask again.
-                let way = &mut planning.findings[known];
-                (way.fresh, way.verdict) = (true, if exists { Verdict::Found } else { Verdict::Unreachable });
+            // The answer counts although the agent has walked on, or it would only ask again.
+            if let Some(way) = known.filter(|_| has_no_way).map(|known| &mut planning.findings[known]) {
+                (way.fresh, way.verdict) = (true, Verdict::Unreachable);
             }
-            return exists && holds;
+            return !has_no_way;
         }
         let Some((map, live)) = map.map(|map| (map, &world.maps[map as usize])) else { return true };
         match known.map(|known| &planning.findings[known].question) {
@@ -100,11 +129,17 @@ impl Thinker<'_> {
         });
         // Others may reserve or leave a cell at any time.
         self.attention.restless = true;
-        let Some(found) = self.consult(Topic::Cell(index), true, &mut true) else { return Search::Waiting };
+        let asker = self.asker(Topic::Cell(index), None);
+        let Some(found) = self.consult(Topic::Cell(index), true, &mut true) else {
+            return if self.refuse_again(asker) { Search::Done(false) } else { Search::Waiting };
+        };
         let finding = &mut self.planning().findings[found];
         finding.fresh = false;
         let best = finding.route.first().copied().filter(|_| finding.verdict == Verdict::Found);
-        best.into_iter().for_each(|cell| self.apply(query.into, Edit::Set(Position::from(cell).to_parts())));
+        match best {
+            Some(cell) => self.apply(query.into, Edit::Set(Position::from(cell).to_parts())),
+            None => self.refuse(asker),
+        }
         Search::Done(best.is_some())
     }
 

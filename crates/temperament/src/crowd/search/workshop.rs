@@ -13,6 +13,9 @@ use crate::value::Position;
 /// The most searches that go on across ticks at once, which bounds their memory.
 pub(in crate::crowd) const MAX_LENT: usize = 16;
 
+/// The bytes of a goal search that an idle workshop keeps for the next.
+const MOST_KEPT: usize = 16 << 20;
+
 /// Two positions this close are the same place, where there are no cells.
 pub(super) const SAME_PLACE: f32 = 1e-3;
 
@@ -66,6 +69,7 @@ impl Workshop {
     pub(in crate::crowd) fn begin(&mut self, project: &Project, finding: &mut Finding, known: Option<&Planning>) {
         (finding.verdict, finding.expanded, finding.fresh) = (Verdict::Pending, 0, false);
         let question = &finding.question;
+        finding.met_unusable_cost = !question.weights.iter().all(|weight| weight.is_finite());
         let phase = match finding.topic {
             Topic::Goal(_) => {
                 let spots = question.spots.len();
@@ -183,18 +187,20 @@ impl Workshop {
     }
 
     fn resume_goal(&mut self, project: &Project, problem: &Problem, finding: &mut Finding, budget: &mut u64) -> bool {
+        // The goal is searched for anew whenever a route corrects a leg, and one limit covers all those searches.
         let (before, limit) = (self.goals.expanded(), finding.question.budget);
-        let progress = self.goals.resume(&problem.domain, (*budget).min(limit.saturating_sub(before)));
+        let progress = self.goals.resume(&problem.domain, (*budget).min(limit.saturating_sub(finding.expanded)));
         let spent = self.goals.expanded() - before;
         *budget = budget.saturating_sub(spent);
         finding.expanded += spent;
         if let Some(unusable) = self.goals.unusable_cost() {
             self.warning = Some(Warning::UnusableCost(project.actions[problem.moves[unusable].action].cost.span));
+            finding.met_unusable_cost = true;
         }
         finding.steps.clear();
         finding.missing.clear();
         match progress {
-            Progress::Paused if self.goals.expanded() < limit => return false,
+            Progress::Paused if finding.expanded < limit => return false,
             Progress::Paused | Progress::OutOfMemory => self.conclude(finding, Verdict::OutOfBudget, f32::INFINITY),
             Progress::Satisfied => self.conclude(finding, Verdict::Satisfied, 0.0),
             Progress::Unreachable => {
@@ -226,6 +232,7 @@ impl Workshop {
         *budget = budget.saturating_sub(self.routes.expanded().saturating_sub(before));
         if self.routes.met_unusable_cost() {
             self.warning = Some(Warning::UnusableCost(character.step_pricing.span));
+            finding.met_unusable_cost = true;
         }
         let cost = match outcome {
             RouteOutcome::OutOfBudget => return false,
@@ -234,6 +241,10 @@ impl Workshop {
         };
         if let (Phase::Leg(leg), Some(problem)) = (self.phase, finding.topic.problem(project)) {
             (finding.legs[leg], finding.exact[leg]) = (cost, true);
+            // Legs are routed in order, so this one starts within the agent's reach, and ends beyond it.
+            if !cost.is_finite() && !finding.met_unusable_cost {
+                finding.wall_off(leg % finding.question.spots.len());
+            }
             let next = finding.inexact_leg(problem).filter(|_| cost.is_finite());
             self.enter(project, finding, next.map_or(Phase::Goal, Phase::Leg));
         } else {
@@ -257,6 +268,13 @@ impl Finding {
         let spots = self.question.spots.len();
         let visits = self.steps.iter().filter_map(|step| problem.moves[step.action].spot);
         visits.scan(spots, move |here, spot| Some(std::mem::replace(here, spot as usize) * spots + spot as usize))
+    }
+
+    fn wall_off(&mut self, spot: usize) {
+        let spots = self.question.spots.len();
+        for leg in (0..=spots).filter(|&from| from != spot).map(|from| from * spots + spot) {
+            (self.legs[leg], self.exact[leg]) = (f32::INFINITY, true);
+        }
     }
 
     fn inexact_leg(&self, problem: &Problem) -> Option<usize> {
@@ -325,6 +343,9 @@ impl Workshops {
 
     pub(super) fn give_back(&mut self, mut workshop: Box<Workshop>) {
         workshop.grid = None;
+        if workshop.goals.held_bytes() > MOST_KEPT {
+            workshop.goals = Search::default();
+        }
         self.lent -= 1;
         self.idle.push(workshop);
     }
