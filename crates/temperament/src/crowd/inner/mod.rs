@@ -50,6 +50,8 @@ pub(super) struct BlockLife {
     causes: Vec<u16>,
     /// Holds every agent that has a [`Life`].
     tended: LaneSet,
+    /// Holds every agent that the game watches.
+    watched: LaneSet,
     /// Holds every agent whose state the game has yet to hear of.
     pub untold: LaneSet,
     /// From this time on, no emotion in the block moves by itself.
@@ -59,7 +61,7 @@ pub(super) struct BlockLife {
 impl BlockLife {
     pub(super) fn new(project: &Project) -> Self {
         let words = LANES * project.emotions.len() * project.inner.packing.words();
-        Self { causes: vec![0; words], tended: 0, untold: 0, settles_at: 0 }
+        Self { causes: vec![0; words], tended: 0, watched: 0, untold: 0, settles_at: 0 }
     }
 
     /// The latest first.

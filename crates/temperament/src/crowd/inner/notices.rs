@@ -1,7 +1,7 @@
 //! Telling the game of new states, and of the changes that it watches for.
 
 use crate::crowd::Crowd;
-use crate::crowd::block::{Seat, lanes};
+use crate::crowd::block::{Seat, assign, lanes};
 use crate::crowd::editor::Editor;
 use crate::decide::Command;
 use crate::definitions::{Error, Lookup};
@@ -42,8 +42,8 @@ impl Crowd {
         let mut notices = std::mem::take(&mut self.inner.notices);
         for index in 0..self.blocks.len() {
             let block = &mut self.blocks[index];
-            let (untold, tended) = (std::mem::take(&mut block.life.untold), block.life.tended);
-            for lane in lanes((untold | tended) & block.occupied) {
+            let (untold, watched) = (std::mem::take(&mut block.life.untold), block.life.watched);
+            for lane in lanes((untold | watched) & block.occupied) {
                 let seat = Seat::new(index, lane);
                 let order = self.view_at(seat).profile().order;
                 let mut give = |notice| notices.push((order, notices.len(), notice));
@@ -77,8 +77,9 @@ impl Editor<'_> {
     }
 
     fn look_out(&mut self, give: &mut impl FnMut(Command)) {
-        let agent = self.profile().id;
-        for index in 0..self.view().life().map_or(0, |life| life.watches.len()) {
+        let (agent, count) = (self.profile().id, self.view().life().map_or(0, |life| life.watches.len()));
+        assign(&mut self.block.life.watched, self.lane, count > 0);
+        for index in 0..count {
             let key = self.life().watches[index].key;
             let (id, value) = (KeyId(self.project.keys.id(key)), self.key_number(key));
             self.life().watches[index].notice(agent, id, value).map(&mut *give);
@@ -110,6 +111,7 @@ impl Editor<'_> {
         let watches = &mut self.life().watches;
         watches.retain(|other| other.key != key || !is_replaced(other.trigger));
         watches.push(Lookout { key, trigger, told });
+        self.block.life.watched |= 1 << self.lane;
         Ok(())
     }
 
