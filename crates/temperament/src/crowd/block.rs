@@ -7,7 +7,7 @@ use super::standing::Standing;
 use super::worker::KeptSheet;
 use super::world::World;
 use crate::decide::{BrainState, Ledger, Mark, NodeIndex};
-use crate::definitions::{Project, Scope};
+use crate::definitions::{Project, Scope, Sheet};
 use crate::formula::{LANES, Lanes, Watch};
 use crate::value::time::NEVER;
 use crate::value::{AgentId, Time};
@@ -125,8 +125,8 @@ pub(super) struct Block {
     pub next_alarm: Time,
     pub minds: Minds,
     pub life: super::inner::BlockLife,
-    /// Agents whose formulas cannot be evaluated by column.
-    pub one_by_one: LaneSet,
+    /// Agents whose matrix is frozen.
+    pub frozen: LaneSet,
     /// Holds all that any settled agent watches.
     pub ever_watched: Watch,
     /// What each check found in each settled agent's last think.
@@ -153,7 +153,7 @@ impl Block {
             suspended: 0,
             slow: 0,
             ready: 0,
-            one_by_one: 0,
+            frozen: 0,
             charted: 0,
             due: 0,
             ever_watched: Watch::NOTHING,
@@ -216,13 +216,19 @@ impl Block {
             &mut self.suspended,
             &mut self.slow,
             &mut self.ready,
-            &mut self.one_by_one,
+            &mut self.frozen,
             &mut self.charted,
         ] {
             assign(set, lane, false);
         }
         self.minds.profiles[lane] = Profile::default();
         self.states[lane].runs.clear();
+    }
+
+    /// The agents for which a sheet gives the right results. It knows nothing of frozen rows.
+    #[inline(always)]
+    pub(super) fn served_by(&self, sheet: &Sheet) -> LaneSet {
+        if sheet.reads_derived { self.occupied & !self.frozen } else { self.occupied }
     }
 
     #[inline(always)]

@@ -102,7 +102,7 @@ impl Editor<'_> {
         }
         let detail = self.view().character().detail(level);
         assign(&mut self.block.slow, self.lane, detail.every > 0);
-        assign(&mut self.block.one_by_one, self.lane, detail.freeze_matrix);
+        assign(&mut self.block.frozen, self.lane, detail.freeze_matrix);
         self.block.wake(self.lane);
         if !detail.freeze_matrix {
             return self.profile().extras.iter_mut().for_each(|extras| extras.frozen_rows.clear());

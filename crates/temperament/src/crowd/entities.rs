@@ -3,6 +3,7 @@
 use super::Crowd;
 use super::block::lanes;
 use super::board::{Board, Edit, Own, Storage};
+use super::columns::lanes_where;
 use super::record::Call;
 use super::world::Entity;
 use crate::definitions::{Error, Lookup, Project, Scope};
@@ -54,7 +55,11 @@ impl Crowd {
             world.changed |= key.watch;
             match key.scope {
                 Scope::Agent => self.blocks.iter_mut().for_each(|block| {
-                    lanes(block.occupied).for_each(|lane| Own(&mut block.minds, lane).forget(key, handle));
+                    let (column, is_list) = (&block.minds.columns[key.column as usize], key.list.is_some());
+                    // A list's column holds its length.
+                    let holders =
+                        lanes_where(|lane| if is_list { column[lane] != 0.0 } else { column[lane] == handle as f32 });
+                    lanes(block.occupied & holders).for_each(|lane| Own(&mut block.minds, lane).forget(key, handle));
                 }),
                 Scope::Group => world.groups.iter_mut().for_each(|group| group.board.forget(key, handle)),
                 Scope::World => world.board.forget(key, handle),

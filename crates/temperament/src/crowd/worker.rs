@@ -120,7 +120,8 @@ impl Worker {
 
     /// Gives the agents whose results are in the columns.
     fn evaluate_sheet(&mut self, tick: Tick, character: &Character, block: &Block) -> LaneSet {
-        let (sheet, due) = (&character.program.sheet, block.due & !block.one_by_one);
+        let sheet = &character.program.sheet;
+        let due = block.due & block.served_by(sheet);
         if sheet.steps.is_empty() || due.count_ones() < FEWEST_FOR_COLUMNS {
             return 0;
         }

@@ -75,6 +75,8 @@ pub(crate) struct Sheet {
     /// The agent's own columns that the steps read.
     pub own_columns: Vec<u32>,
     pub reads_emotions: bool,
+    /// Whether it works out matrix rows or other named values.
+    pub reads_derived: bool,
     /// A node knows its check by the bit of its position here.
     pub checks: Vec<Check>,
 }
@@ -191,7 +193,10 @@ impl SheetBuilder {
                 self.sheet.reads_emotions = true;
                 self.push(Work::Emotion(emotion))
             }
-            Input::Derived(derived) => self.formula(project, &project.derived[derived as usize].formula),
+            Input::Derived(derived) => {
+                self.sheet.reads_derived = true;
+                self.formula(project, &project.derived[derived as usize].formula)
+            }
             _ => self.push(Work::Gather(slot)),
         });
         self.inputs.insert(slot, source);

@@ -49,7 +49,7 @@ impl Crowd {
 
 impl Worker {
     fn review_states(&mut self, Tick { project, world, settings }: Tick, states: &States, block: &mut Block) {
-        let (due, sheet, columns) = (block.occupied & !block.one_by_one, &states.sheet, &mut self.columns);
+        let (due, sheet, columns) = (block.served_by(&states.sheet), &states.sheet, &mut self.columns);
         let pass = SheetPass { project, world, minds: &block.minds, sheet, due, columns };
         let mut by_column = due & !pass.run(settings.wide_vectors);
         match self.columns.results.get(states.next_column.0 as usize) {
