@@ -35,7 +35,7 @@ pub(super) struct Challenger {
 }
 
 impl Challenger {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn beats(&self, rank: i32, score: f32) -> bool {
         self.rank > rank || (self.rank == rank && self.score > score)
     }
@@ -66,7 +66,7 @@ impl<'a, H: Host> Executor<'a, H> {
         status
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose(&mut self, node: NodeIndex, choose: &'a Choose, outer: Option<EntityId>) -> Status {
         let check = if self.sheet.is_empty() { 0 } else { choose.check };
         self.host.attention().note_columns(choose.watch, check, false);
@@ -124,25 +124,25 @@ impl<'a, H: Host> Executor<'a, H> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self, node: NodeIndex, choose: &'a Choose) -> Option<Current<'a>> {
         let child = self.marks[node].child_of(node)?;
         let (choice, target) = self.brain.running_choice(node, choose, self.marks, self.slots)?;
         Some(Current { choice, child, target })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_listed(&mut self, current: Current) -> bool {
         let Some(key) = current.choice.targets else { return true };
         (0..).map_while(|index| self.host.candidate(key, index)).any(|candidate| Some(candidate) == current.target)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ends(&mut self, choice: &Choice) -> bool {
         self.column(choice.ends).unwrap_or_else(|| self.host.raw(&self.library.tactics[choice.tactic].ends)) != 0.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn score(&mut self, choice: &Choice) -> f32 {
         self.column(choice.score).unwrap_or_else(|| self.evaluate_score(choice.tactic))
     }
@@ -154,7 +154,7 @@ impl<'a, H: Host> Executor<'a, H> {
     }
 
     /// The rank and score that a challenger must beat to take over from the running tactic.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn seat(&mut self, node: NodeIndex, choose: &Choose, current: Current) -> (i32, f32) {
         if choose.timed {
             let committed_until = *self.slot(node, ChooseSlot::CommittedUntil as usize);
@@ -179,7 +179,7 @@ impl<'a, H: Host> Executor<'a, H> {
     }
 
     /// Tries the tactics that beat `seat`, best first. Gives the result of the one that began, if any did.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn challenge(
         &mut self,
         node: NodeIndex,
@@ -223,7 +223,7 @@ impl<'a, H: Host> Executor<'a, H> {
         status
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn consider(
         &mut self,
         choose: &Choose,
@@ -326,14 +326,14 @@ impl<'a, H: Host> Executor<'a, H> {
         Some(self.follow(node, begun, status))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(&mut self, node: NodeIndex, current: Current) -> Status {
         let status = self.tick(current.child);
         self.follow(node, current, status)
     }
 
     /// Ends the tactic if its node has finished or its time is up.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(&mut self, node: NodeIndex, current: Current, status: Status) -> Status {
         if status != Status::Running {
             return self.end_tactic(node, current, status);
@@ -393,7 +393,7 @@ impl<'a, H: Host> Executor<'a, H> {
     }
 
     /// The choice that a script has forced, or the one that holds it further down.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn forced_choice(&mut self, choose: &Choose) -> Option<Challenger> {
         let forced = self.host.ledger()?.forced.filter(|_| !choose.is_step)?;
         if forced.target.is_some_and(|target| !self.host.knows(target)) {

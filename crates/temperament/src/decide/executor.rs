@@ -155,7 +155,7 @@ impl<H: Host> Executor<'_, H> {
     }
 
     /// The nodes that a think visits most skip the general dispatch, whose stack frame is large.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn tick(&mut self, node: NodeIndex) -> Status {
         match &self.brain.nodes[node].kind {
             Kind::Check(test) => Status::of(self.holds(test)),
@@ -221,7 +221,7 @@ impl<H: Host> Executor<'_, H> {
         status
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn tick_only_child(&mut self, node: NodeIndex) -> Status {
         let status = self.tick(node + 1);
         self.settle(node, status, Mark::RUNNING)
@@ -304,7 +304,7 @@ impl<H: Host> Executor<'_, H> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn number(&mut self, expr: &Expr) -> f32 {
         let result = self.host.raw(expr);
         if result.is_finite() {
@@ -319,7 +319,7 @@ impl<H: Host> Executor<'_, H> {
         Some(self.sheet.get(column.0 as usize)?[self.lane % crate::formula::LANES])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn holds(&mut self, condition: &Condition) -> bool {
         match self.column(condition.column) {
             Some(result) => {

@@ -1,4 +1,6 @@
 //! The tree executor, with tactics and loop guards. It reaches the rest of an agent through [`Host`].
+//!
+//! The walk is inlined only in an optimised build. In any other, that would take 14 KB of stack for each `Choose`.
 
 mod action;
 mod arguments;

@@ -168,7 +168,7 @@ fn characters_share_the_emotions_that_they_do_not_change() {
 
 /// The main thread of a Windows program has this much.
 #[test]
-fn the_deepest_nesting_loads_on_a_stack_of_1_mib() {
+fn the_deepest_nesting_loads_and_runs_on_a_stack_of_1_mib() {
     let test = format!(r#"Check("{} > 0")"#, nested("abs(", "x126", ")", 128));
     // Each of these reads one that is defined after it, so all are being compiled at once.
     let backward = |last: &str, link: &str| {
@@ -190,10 +190,7 @@ fn the_deepest_nesting_loads_on_a_stack_of_1_mib() {
         let load = move || {
             let mut crowd = Crowd::new(Definitions::from_text(&project).unwrap(), 0);
             let agent = crowd.spawn("npc").unwrap();
-            // Unoptimised, a think takes 14 KB of stack for each `Choose` that it is inside.
-            if !project.contains("Choose") {
-                crowd.think();
-            }
+            crowd.think();
             crowd.restore(&crowd.save()).unwrap();
             assert!(crowd.explain(agent).unwrap().to_string().contains("npc"));
         };
