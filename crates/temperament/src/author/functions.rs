@@ -56,10 +56,34 @@ impl Compiler<'_> {
         let arguments = arguments?;
         let end = arguments.last().map_or(name.span.end, |last| last.span.end.max(name.span.end));
         let span = Span { end, ..name.span };
+        let comma = self.decimal_comma(arguments).filter(|_| arguments.len() > least);
         if !(least..=most).contains(&arguments.len()) {
-            return self.error(span, format!("this is written `{usage}`"));
+            let fault = Fault::error(span, format!("this is written `{usage}`"));
+            return self.report(comma.into_iter().fold(fault, |fault, (_, help)| fault.help(help)));
+        }
+        if let Some((pair, help)) = comma.filter(|_| most == usize::MAX) {
+            self.faults.push(Fault::warning(pair, "these count as two numbers").help(help));
         }
         Some(span)
+    }
+
+    /// Two arguments that may be one number with a decimal comma, and what to do about it.
+    fn decimal_comma(&self, arguments: &[Typed]) -> Option<(Span, String)> {
+        arguments.windows(2).find_map(|pair| {
+            let (left, right) = (pair[0].span, pair[1].span);
+            if left.file != right.file || left.end + 1 != right.start {
+                return None;
+            }
+            let [before, after] = [left, right].map(|span| self.project.sources.slice(span));
+            let whole = before.rsplit(|letter: char| !(letter.is_alphanumeric() || "_.".contains(letter))).next()?;
+            let fraction = after.split(|letter: char| !(letter.is_alphanumeric() || letter == '.')).next()?;
+            let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+            (is_digits(whole) && is_digits(fraction)).then(|| {
+                let span =
+                    Span { start: left.end - whole.len() as u32, end: right.start + fraction.len() as u32, ..left };
+                (span, format!("for one number write `{whole}.{fraction}`, and for two put a space after the comma"))
+            })
+        })
     }
 
     fn check_builtin(&mut self, name: &Name, mut arguments: Vec<Typed>, span: Span) -> Option<Typed> {

@@ -57,6 +57,7 @@ fn faults_in_formulas() {
     let cases = [
         (r#""n ‸= 1""#, "`==`"),
         (r#""n > ‸0,5""#, "0.5"),
+        (r#""‸clamp(n, 0, 0,5) > 0""#, "write `0.5`"),
         (r#""‸N > 1""#, "`n`"),
         (r#""p ‸AND p""#, "`and`"),
         (r#""‸True""#, "`true`"),

@@ -25,6 +25,16 @@ fn a_name_that_nothing_reads() {
 }
 
 #[test]
+fn a_decimal_comma_that_makes_one_more_argument() {
+    let cases = [(r#"Wait("max(n, ‸0,5)")"#, "write `0.5`"), (r#"Wait("min(n * ‸1,25 + 1, 3)")"#, "write `1.25`")];
+    assert_each(Severity::Warning, brain, &cases);
+    for meant in ["max(0,5)", "max(n, 0, 5)", "max(n,0,n)", "clamp(n,0,5)"] {
+        let definitions = Definitions::from_text(&brain(&format!(r#"Wait("n + {meant}")"#))).unwrap();
+        assert!(!definitions.warnings().to_string().contains("two numbers"), "{meant}");
+    }
+}
+
+#[test]
 fn a_tactic_that_cannot_end_or_cannot_start() {
     let cases = [
         (r#"‸node: Repeat(node: Do("a"))"#, "has no way to end"),
