@@ -57,6 +57,22 @@ pub fn best_of<T>(repeats: usize, units: usize, mut work: impl FnMut() -> T) -> 
     })
 }
 
+/// Gives each side's nanoseconds per unit in its fastest round. The sides take turns, round by round, so that a
+/// machine whose speed drifts treats them alike.
+pub fn in_turns<const SIDES: usize>(
+    rounds: usize,
+    units: usize,
+    mut sides: [&mut dyn FnMut(usize); SIDES],
+) -> [f64; SIDES] {
+    let mut best = [f64::INFINITY; SIDES];
+    for round in 0..rounds {
+        for (side, best) in sides.iter_mut().zip(&mut best) {
+            *best = best.min(best_of(1, units, || side(round)).0);
+        }
+    }
+    best
+}
+
 /// A time with three or four digits and its unit.
 pub fn duration(nanoseconds: f64) -> String {
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];

@@ -1,16 +1,16 @@
 //! The `crowd` workload against a hand-written brain, and what it costs by threads, by size and to save.
 
-use std::sync::{Arc, Barrier};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use temperament::{Command, Crowd, Definitions, Save};
 
 use super::crowd_by_hand::Army;
 use crate::crowd_scene::{Incident, Scene, Script};
-use crate::measure::{Row, best_of};
+use crate::measure::{Row, best_of, in_turns};
 
 const AGENTS: usize = 100_000;
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 24;
 /// Enough for nearly every agent to have had an event, and so to be awake.
 const WARM_UP_TICKS: usize = 80;
 /// The two sides round differently, so a near tie now and then falls the other way.
@@ -20,26 +20,30 @@ fn script(agents: usize) -> Script {
     Script::new(agents, WARM_UP_TICKS + ROUNDS * (500_000 / agents).max(1))
 }
 
-fn time(script: &Script, mut tick: impl FnMut(&[Incident])) -> f64 {
+/// The time of each side, for one agent and one tick.
+fn time<const SIDES: usize>(script: &Script, sides: [&mut dyn FnMut(&[Incident]); SIDES]) -> [f64; SIDES] {
     let (warm_up, timed) = script.incidents.split_at(WARM_UP_TICKS);
-    warm_up.iter().for_each(|incidents| tick(incidents));
-    let mut rounds = timed.chunks(timed.len() / ROUNDS);
-    let units = script.recruits.len() * timed.len() / ROUNDS;
-    best_of(ROUNDS, units, || rounds.next().into_iter().flatten().for_each(|incidents| tick(incidents))).0
+    let ticks = timed.len() / ROUNDS;
+    let mut rounds = sides.map(|tick| {
+        warm_up.iter().for_each(|incidents| tick(incidents));
+        move |round: usize| timed[round * ticks..][..ticks].iter().for_each(|incidents| tick(incidents))
+    });
+    in_turns(ROUNDS, script.recruits.len() * ticks, rounds.each_mut().map(|round| round as &mut dyn FnMut(usize)))
 }
 
-fn run(script: &Script, threads: usize) -> (f64, Scene) {
+fn scene(script: &Script, threads: usize) -> Scene {
     let mut scene = Scene::new(Scene::definitions(), script);
     let pool = (threads > 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started"));
     scene.crowd.set_thread_pool(pool.map(Arc::new));
-    (time(script, |incidents| scene.tick(incidents)), scene)
+    scene
 }
 
 pub(super) fn crowd() -> Row {
     let script = script(AGENTS);
-    let ((ours, scene), mut army) = (run(&script, 1), Army::new(&script.recruits));
-    let by_hand = time(&script, |incidents| army.tick(incidents));
+    let (mut scene, mut army) = (scene(&script, 1), Army::new(&script.recruits));
+    let [ours, by_hand] =
+        time(&script, [&mut |incidents| scene.tick(incidents), &mut |incidents| army.tick(incidents)]);
     std::hint::black_box(army.digest);
     let agreement = scene.choices().into_iter().zip(army.choices()).filter(|(ours, theirs)| ours == theirs).count()
         as f64
@@ -51,30 +55,19 @@ pub(super) fn crowd() -> Row {
 
 pub(super) fn threads() -> Row {
     let script = script(AGENTS);
-    let ((two, with_two), (one, with_one)) = (run(&script, 2), run(&script, 1));
+    let [mut with_two, mut with_one] = [2, 1].map(|threads| scene(&script, threads));
+    let [two, one] =
+        time(&script, [&mut |incidents| with_two.tick(incidents), &mut |incidents| with_one.tick(incidents)]);
     let agree = with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes();
-    Row::new(two).peer("temperament_one_thread", one, agree).figure("two_separate_crowds_ratio", one / apart())
-}
-
-/// The time for two crowds of half the size that share nothing, on a thread each: the most that the machine can give.
-fn apart() -> f64 {
-    let script = script(AGENTS / 2);
-    let tick_end = Barrier::new(2);
-    let half = || {
-        let mut scene = Scene::new(Scene::definitions(), &script);
-        time(&script, |incidents| {
-            scene.tick(incidents);
-            tick_end.wait();
-        })
-    };
-    std::thread::scope(|scope| {
-        let other = scope.spawn(half);
-        half().max(other.join().expect("the thread ends")) / 2.0
-    })
+    Row::new(two).peer("temperament_one_thread", one, agree)
 }
 
 pub(super) fn sizes() -> Row {
-    let times = [1_000, 10_000, 100_000, 1_000_000].map(|agents| (agents, run(&script(agents), 1).0));
+    let times = [1_000, 10_000, 100_000, 1_000_000].map(|agents| {
+        let script = script(agents);
+        let mut scene = scene(&script, 1);
+        (agents, time(&script, [&mut |incidents| scene.tick(incidents)])[0])
+    });
     let (least, most) =
         times.iter().fold((f64::MAX, 0.0_f64), |(least, most), &(_, time)| (least.min(time), most.max(time)));
     let row = Row::new(most).figure("dearest_over_cheapest", most / least);

@@ -7,29 +7,33 @@ use bhv::Bhv;
 use bonsai_bt::{ActionArgs, BT, Behavior, Event};
 use emergent::prelude::{Condition, Selector, SelectorState, Task};
 
-use crate::measure::{Row, best_of};
+use crate::measure::{Row, in_turns};
 use crate::tree_scene::{AGENTS, BRANCHES, Digest, Scene, Script, first_action};
 
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 24;
 const TICKS_PER_ROUND: usize = 50;
 
 pub(super) fn tree() -> Row {
     let script = Script::new(ROUNDS * TICKS_PER_ROUND);
     let mut scene = Scene::new(&script);
-    let (ours, digest) = time(&script, |redraws| scene.tick(redraws));
-    let peers = [
-        ("bhv", time_peer(&script, bhv_tree, |tree, body| _ = tree.update(body))),
-        ("emergent", time_peer(&script, emergent_tree, |tree, body| _ = tree.process(body))),
-        ("bonsai-bt", time_peer(&script, bonsai_tree, tick_bonsai)),
-    ];
-    peers.into_iter().fold(Row::new(ours), |row, (name, (time, theirs))| row.peer(name, time, theirs == digest))
-}
-
-fn time(script: &Script, mut tick: impl FnMut(&[(usize, usize, f32)]) -> Digest) -> (f64, Digest) {
-    let mut rounds = script.redraws.chunks(TICKS_PER_ROUND);
-    best_of(ROUNDS, AGENTS * TICKS_PER_ROUND, || {
-        rounds.next().into_iter().flatten().fold(Digest::default(), |_, redraws| tick(redraws))
-    })
+    let mut bhv = peer(&script, bhv_tree, |tree, body| _ = tree.update(body));
+    let mut emergent = peer(&script, emergent_tree, |tree, body| _ = tree.process(body));
+    let mut bonsai = peer(&script, bonsai_tree, tick_bonsai);
+    let ticks = |round: usize| script.redraws[round * TICKS_PER_ROUND..][..TICKS_PER_ROUND].iter();
+    let mut digests = [Digest::default(); 4];
+    let [of_ours, of_bhv, of_emergent, of_bonsai] = &mut digests;
+    let times = in_turns(
+        ROUNDS,
+        AGENTS * TICKS_PER_ROUND,
+        [
+            &mut |round| ticks(round).for_each(|redraws| *of_ours = scene.tick(redraws)),
+            &mut |round| ticks(round).for_each(|redraws| *of_bhv = bhv(redraws)),
+            &mut |round| ticks(round).for_each(|redraws| *of_emergent = emergent(redraws)),
+            &mut |round| ticks(round).for_each(|redraws| *of_bonsai = bonsai(redraws)),
+        ],
+    );
+    let peers = ["bhv", "emergent", "bonsai-bt"].into_iter().zip(1..);
+    peers.fold(Row::new(times[0]), |row, (name, side)| row.peer(name, times[side], digests[side] == digests[0]))
 }
 
 /// What a peer's tree reads and drives.
@@ -61,11 +65,16 @@ fn actions(branch: usize) -> impl Iterator<Item = (u8, u8)> {
     (first_action(branch) as u8..).zip(BRANCHES[branch].1.iter().map(|&length| length as u8))
 }
 
-fn time_peer<T>(script: &Script, make: impl Fn() -> T, tick: impl Fn(&mut T, &mut Body)) -> (f64, Digest) {
+/// One tick of a peer, which gives the digest of all starts so far.
+fn peer<T>(
+    script: &Script,
+    make: impl Fn() -> T,
+    tick: impl Fn(&mut T, &mut Body),
+) -> impl FnMut(&[(usize, usize, f32)]) -> Digest {
     let mut agents: Vec<_> =
         script.numbers.iter().map(|&numbers| (make(), Body { numbers, action: None, started: false })).collect();
     let (mut digest, mut now) = (Digest::default(), 0);
-    time(script, |redraws| {
+    move |redraws| {
         redraws.iter().for_each(|&(agent, number, value)| agents[agent].1.numbers[number] = value);
         for (index, (tree, body)) in agents.iter_mut().enumerate() {
             tick(tree, body);
@@ -75,7 +84,7 @@ fn time_peer<T>(script: &Script, make: impl Fn() -> T, tick: impl Fn(&mut T, &mu
         }
         now += 1;
         digest
-    })
+    }
 }
 
 /// `bhv` has no reactive nodes. This one does the work of the fallback and its five guards without a box.

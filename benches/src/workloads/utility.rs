@@ -2,35 +2,47 @@
 //! which is faster than a scorer for each consideration.
 
 use bevy::ecs::schedule::ExecutorKind;
-use bevy::prelude::{App, Component, IntoSystemConfigs, Query, Update};
+use bevy::prelude::{App, Component, Entity, IntoSystemConfigs, Query, Update};
 use big_brain::prelude::{
     ActionBuilder, ActionState, Actor, BigBrainPlugin, BigBrainSet, Highest, Score, ScorerBuilder, Thinker,
 };
 use emergent::prelude::{Consideration, NoTask, Reasoner, ReasonerState};
 
-use crate::measure::{Row, best_of};
+use crate::measure::{Row, in_turns};
 use crate::utility_scene::{AGENTS, Inputs, OPTIONS, Scene};
 
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 40;
 const TICKS_PER_ROUND: usize = 10;
 
 pub(super) fn utility() -> Row {
     let inputs = Inputs::drawn();
     let mut scene = Scene::new(&inputs);
-    let (ours, choices) = (time(|| scene.tick()), scene.choices());
+    let ((mut app, entities), mut reasoners) = (big_brain(&inputs), emergent(&inputs));
+    let mut reason = || reasoners.iter_mut().for_each(|(reasoner, inputs)| _ = reasoner.process(inputs));
+    let [ours, of_big_brain, of_emergent] = in_turns(
+        ROUNDS,
+        AGENTS * TICKS_PER_ROUND,
+        [
+            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| scene.tick()),
+            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| app.update()),
+            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| reason()),
+        ],
+    );
+    let choices = scene.choices();
     // Two options may tie to within the rounding of the curves.
-    let agree = |theirs: &[Option<usize>]| {
+    let agree = |theirs: Vec<Option<usize>>| {
         let same = |((ours, theirs), inputs): ((&Option<usize>, &Option<usize>), &Inputs)| {
             ours.zip(*theirs).is_some_and(|(ours, theirs)| (inputs.score(ours) - inputs.score(theirs)).abs() < 1e-5)
         };
-        theirs.len() == AGENTS && choices.iter().zip(theirs).zip(&inputs).all(same)
+        theirs.len() == AGENTS && choices.iter().zip(&theirs).zip(&inputs).all(same)
     };
-    let peers = [("big-brain", big_brain(&inputs)), ("emergent", emergent(&inputs))];
-    peers.iter().fold(Row::new(ours), |row, (name, (time, theirs))| row.peer(name, *time, agree(theirs)))
-}
-
-fn time(mut tick: impl FnMut()) -> f64 {
-    best_of(ROUNDS, AGENTS * TICKS_PER_ROUND, || (0..TICKS_PER_ROUND).for_each(|_| tick())).0
+    let by_big_brain = entities.iter().map(|&entity| app.world().get::<Mind>(entity)?.choice).collect();
+    let by_emergent = reasoners.iter().map(|(reasoner, _)| reasoner.active_state().copied()).collect();
+    Row::new(ours).peer("big-brain", of_big_brain, agree(by_big_brain)).peer(
+        "emergent",
+        of_emergent,
+        agree(by_emergent),
+    )
 }
 
 struct Fused<const OPTION: usize>;
@@ -41,16 +53,14 @@ impl<const OPTION: usize> Consideration<Inputs> for Fused<OPTION> {
     }
 }
 
-fn emergent(inputs: &[Inputs]) -> (f64, Vec<Option<usize>>) {
+fn emergent(inputs: &[Inputs]) -> Vec<(Reasoner<Inputs, usize>, Inputs)> {
     fn state<const OPTION: usize>() -> (usize, ReasonerState<Inputs>) {
         (OPTION, ReasonerState::new(Fused::<OPTION>, NoTask))
     }
     let states = || {
         [state::<0>(), state::<1>(), state::<2>(), state::<3>(), state::<4>(), state::<5>(), state::<6>(), state::<7>()]
     };
-    let mut agents: Vec<_> = inputs.iter().map(|&inputs| (Reasoner::new(states().into()), inputs)).collect();
-    let time = time(|| agents.iter_mut().for_each(|(reasoner, inputs)| _ = reasoner.process(inputs)));
-    (time, agents.iter().map(|(reasoner, _)| reasoner.active_state().copied()).collect())
+    inputs.iter().map(|&inputs| (Reasoner::new(states().into()), inputs)).collect()
 }
 
 #[derive(Component)]
@@ -95,7 +105,7 @@ fn act(mut minds: Query<&mut Mind>, mut actions: Query<(&Actor, &Acting, &mut Ac
     }
 }
 
-fn big_brain(inputs: &[Inputs]) -> (f64, Vec<Option<usize>>) {
+fn big_brain(inputs: &[Inputs]) -> (App, Vec<Entity>) {
     let mut app = App::new();
     app.add_plugins(BigBrainPlugin::new(Update));
     app.add_systems(Update, (score.in_set(BigBrainSet::Scorers), act.in_set(BigBrainSet::Actions)));
@@ -108,6 +118,5 @@ fn big_brain(inputs: &[Inputs]) -> (f64, Vec<Option<usize>>) {
         inputs.iter().map(|&inputs| app.world_mut().spawn((Mind { inputs, choice: None }, thinker())).id()).collect();
     // Its thinkers take several updates to be built and to start.
     (0..20).for_each(|_| app.update());
-    let time = time(|| app.update());
-    (time, agents.iter().map(|&agent| app.world().get::<Mind>(agent)?.choice).collect())
+    (app, agents)
 }
