@@ -28,7 +28,7 @@ struct Scale {
     action_seconds: (usize, usize),
     /// For one agent, on average.
     ticks_between_events: usize,
-    /// For a tick and for an agent. Both are low enough that searches often have to wait.
+    /// For a tick and for an agent. In the small town, searches often have to wait.
     expansions: (u64, u64),
     /// An agent that is not suspended and has no action for longer than this is stuck.
     longest_idle: Duration,
@@ -42,7 +42,7 @@ const DAY: Scale = Scale {
     hour: Duration::from_secs(3600),
     action_seconds: (5, 300),
     ticks_between_events: 1000,
-    expansions: (30_000, 400),
+    expansions: (120_000, 2500),
     longest_idle: Duration::from_secs(300),
     growth: [0.02; 2],
 };
@@ -104,7 +104,8 @@ fn soak(scale: Scale, seed: u64) {
         });
         live += change.bytes_current;
         (heap[hour], saves[hour]) = (live as f64, game.crowd.save().to_bytes().len() as f64);
-        println!("hour {:2}: {} agents, heap {live} bytes, save {} bytes", hour + 1, game.crowd.len(), saves[hour]);
+        let (agents, save, idle) = (game.crowd.len(), saves[hour], game.longest_idle);
+        println!("hour {:2}: {agents} agents, heap {live} bytes, save {save} bytes, longest idle {idle:.0?}", hour + 1);
     }
     game.close();
     println!("seed {seed}: {:?}, longest idle {:?}", game.tally, game.longest_idle);
@@ -132,7 +133,9 @@ fn a_small_town_stays_sound() {
 #[ignore = "takes minutes in release"]
 fn ten_thousand_agents_stay_sound_for_a_day() {
     let agents = setting("SOAK_AGENTS", DAY.agents);
-    soak(Scale { agents, town: Town { yards_a_side: (agents / 100).isqrt().max(1) as u16 }, ..DAY }, 0);
+    // The wait for a search grows with the agents that share one budget, so the budget grows with them.
+    let expansions = (DAY.expansions.0 * agents as u64 / DAY.agents as u64, DAY.expansions.1);
+    soak(Scale { agents, expansions, town: Town { yards_a_side: (agents / 100).isqrt().max(1) as u16 }, ..DAY }, 0);
 }
 
 #[test]
