@@ -20,8 +20,11 @@ fn script(agents: usize) -> Script {
     Script::new(agents, WARM_UP_TICKS + ROUNDS * (500_000 / agents).max(1))
 }
 
+/// Runs one tick.
+type Side<'a> = &'a mut dyn FnMut(&[Incident]);
+
 /// The time of each side, for one agent and one tick.
-fn time<const SIDES: usize>(script: &Script, sides: [&mut dyn FnMut(&[Incident]); SIDES]) -> [f64; SIDES] {
+fn time<const SIDES: usize>(script: &Script, sides: [Side; SIDES]) -> [f64; SIDES] {
     let (warm_up, timed) = script.incidents.split_at(WARM_UP_TICKS);
     let ticks = timed.len() / ROUNDS;
     let mut rounds = sides.map(|tick| {
