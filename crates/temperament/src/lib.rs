@@ -84,8 +84,10 @@ pub use report::{
     ChoiceReport, ConditionReport, ConsiderationReport, FormulaReport, NamedValue, PlanReport, PlanStepReport,
     PointFactor, PointReport, PointsReport, TacticReport, TacticVerdict,
 };
+pub use systems::interactions::{InteractionReport, InteractionState};
 pub use systems::mind::{DriftCause, DriftReport, FeelingReport, MindReport, ProspectReport};
 pub use systems::senses::{Sensation, SensesReport, SightReport, SoundReport, ThingReport};
+pub use systems::squads::{OrderReport, OrderState, SquadReport};
 
 // Conversation.
 pub use systems::social::{

@@ -1,14 +1,14 @@
 //! Each hook of the core, passed on to every system in turn.
 
 use super::list::with_systems;
-use crate::compile::{Compiler, Context, FunctionEntry, Given, Loading, Phase, Typed};
+use crate::compile::{Compiler, Context, FunctionEntry, Generated, Given, Loading, Phase, Sections, Typed};
 use crate::definitions::{Catalog, Character, Project};
 use crate::engine::{Engine, TickHooks};
 use crate::formula::{DirtyMask, Slot, ValueExpr};
 use crate::schema::{Field, Host, Section};
 use crate::source::Span;
 use crate::store::{Access, AgentHooks, AgentSlot, Editor, View, World};
-use crate::syntax::Name;
+use crate::syntax::{Name, Node};
 use crate::value::time::NEVER;
 use crate::value::{ActionIndex, EventIndex, KeyIndex, Parts, Time};
 
@@ -21,6 +21,14 @@ macro_rules! loading_hooks {
 
             fn sections() -> Vec<Section> {
                 [$(<$system>::sections()),*].concat()
+            }
+
+            fn generate(sections: &Sections, add: &mut dyn FnMut(Generated)) {
+                $(<$system>::generate(sections, add);)*
+            }
+
+            fn group_brain<'a>(compiler: &Compiler<'a>, character: &Character) -> Option<&'a Node> {
+                [$(<$system>::group_brain),*].into_iter().find_map(|find| find(compiler, character))
             }
 
             fn functions() -> impl Iterator<Item = &'static FunctionEntry> {
@@ -88,6 +96,10 @@ macro_rules! agent_hooks {
 
             fn leaving(editor: &mut Editor) {
                 $(<$system>::leaving(editor);)*
+            }
+
+            fn joined(editor: &mut Editor) {
+                $(<$system>::joined(editor);)*
             }
 
             fn identified(editor: &mut Editor) {

@@ -1,5 +1,6 @@
 //! Everything that formulas read from functions and systems, as one type.
 
+use crate::definitions::Anatomy;
 use crate::functions::FunctionInput;
 use crate::store::{FeatureInput, Reader, View};
 use crate::systems::mind::MindInput;
@@ -22,6 +23,10 @@ macro_rules! inputs {
 
             fn describe(self, view: View) -> Option<(String, ValueType)> {
                 match self { $(Self::$variant(input) => input.describe(view),)* }
+            }
+
+            fn anatomy(&mut self) -> Anatomy<'_> {
+                match self { $(Self::$variant(input) => input.anatomy(),)* }
             }
         }
 

@@ -11,6 +11,10 @@ macro_rules! with_systems {
             points: crate::systems::points::Points,
             influences: crate::systems::influence::Influences,
             senses: crate::systems::senses::Senses,
+            needs: crate::systems::needs::Needs,
+            objects: crate::systems::objects::Objects,
+            interactions: crate::systems::interactions::Interactions,
+            squads: crate::systems::squads::Squads,
             life: crate::systems::mind::Mind,
             scenarios: crate::systems::scenarios::Scenarios,
         }

@@ -80,7 +80,7 @@ impl AddedTactics {
 fn is_outermost(brain: &Brain, node: NodeId) -> bool {
     let mut path = std::iter::successors(Some(node), |&node| brain.info[node].parent);
     path.all(|node| match brain.info[node].parent.map(|parent| (parent, brain.info[parent].kind)) {
-        Some((_, "Choose" | "Plan" | "Tactic")) => false,
+        Some((_, "Choose" | "Plan" | "Tactic" | "Squad")) => false,
         Some((parent, "Detail")) => node == parent + 1,
         _ => true,
     })

@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::hooks::{FunctionEntry, Loading};
 use super::typed::Typed;
-use crate::definitions::Catalog;
+use crate::definitions::{Catalog, ResponseCurve};
 use crate::schema::Schema;
 use crate::source::{Fault, Origin, Span};
 use crate::syntax::Name;
@@ -22,20 +22,31 @@ pub(crate) fn all_functions() -> impl Iterator<Item = &'static FunctionEntry> {
 impl Compiler<'_> {
     /// `arguments` is `None` if one of them was faulty.
     pub(crate) fn check_call(&mut self, name: &Name, arguments: Option<Vec<Typed>>) -> Option<Typed> {
-        let builtin = all_functions().find(|function| function.schema.name == name.text);
-        let in_preset = self.project.sources.origin(name.span.file) == Origin::Preset;
-        let is_curve = self.sections.get("curves").position(&name.text).is_some() && !(in_preset && builtin.is_some());
-        let builtin = builtin.filter(|_| !is_curve);
-        if builtin.is_none() && !is_curve {
-            let functions = all_functions().map(|function| function.schema.name);
-            return self.unknown("function or curve", name, functions.chain(self.sections.get("curves").names()));
-        }
-        let mut arguments = arguments?;
+        let builtin = self.find_function(name)?;
+        let arguments = arguments?;
         let span = self.check_usage(name, builtin.map(|function| &function.schema), &arguments)?;
         if let Some(function) = builtin {
             return (function.bind)(self, arguments, span);
         }
-        let (curve, input) = (self.named_curve(name), self.scalar(arguments.pop()?, ValueType::Number));
+        // Curves nest through this, so it keeps its frame small.
+        let curve = self.named_curve(name);
+        self.curve_call(curve, arguments, span)
+    }
+
+    /// `Some(None)` for a curve of the project.
+    fn find_function(&mut self, name: &Name) -> Option<Option<&'static FunctionEntry>> {
+        let builtin = all_functions().find(|function| function.schema.name == name.text);
+        let in_preset = self.project.sources.origin(name.span.file) == Origin::Preset;
+        let is_curve = self.sections.get("curves").position(&name.text).is_some() && !(in_preset && builtin.is_some());
+        if builtin.is_none() && !is_curve {
+            let functions = all_functions().map(|function| function.schema.name);
+            return self.unknown("function or curve", name, functions.chain(self.sections.get("curves").names()));
+        }
+        Some(builtin.filter(|_| !is_curve))
+    }
+
+    fn curve_call(&mut self, curve: Option<ResponseCurve>, mut arguments: Vec<Typed>, span: Span) -> Option<Typed> {
+        let input = self.scalar(arguments.pop()?, ValueType::Number);
         Some(Typed::new(ValueType::Number, curve?.at(input?), span))
     }
 

@@ -11,7 +11,7 @@ use super::added_tactics::{AddedTactic, AddedTactics};
 use super::compiler::Compiler;
 use super::declared::Given;
 use super::emotions::{EMOTION, TUNING, TUNINGS, default_tuning, tune};
-use super::hoist::Hoister;
+use super::hoist::{Hoister, Part};
 use super::hooks::{Loading, hosting_record};
 use super::tree::compile_program;
 use super::typed::Context;
@@ -301,7 +301,11 @@ fn give_program<'a>(
     draft: &mut Draft<'a>,
     programs: &mut HashMap<Vec<Span>, Arc<Program>>,
 ) {
+    let group_brain = Catalog::group_brain(compiler, &draft.character);
     let Some(brain) = draft.brain else {
+        if let Some(orphan) = group_brain {
+            compiler.error::<()>(orphan.span, "a character needs a `brain` of its own to lead with this one");
+        }
         if let Some(orphan) = draft.detail_brains.iter().flatten().next() {
             compiler.error::<()>(orphan.span, "a detail level can only have a brain if its character has one");
         }
@@ -312,11 +316,16 @@ fn give_program<'a>(
     for own in &draft.detail_brains {
         levels.push(own.unwrap_or(levels[levels.len() - 1]));
     }
-    let spans = levels.iter().map(|level| level.span).chain(draft.added.iter().map(|added| added.name.span)).collect();
+    let spans = levels
+        .iter()
+        .chain(&group_brain)
+        .map(|level| level.span)
+        .chain(draft.added.iter().map(|added| added.name.span))
+        .collect();
     let program = programs.entry(spans).or_insert_with(|| {
         let faults_before = compiler.faults.len();
         compiler.added_tactics = AddedTactics::new(&draft.added);
-        let program = compile_program(compiler, &levels);
+        let program = compile_program(compiler, &levels, group_brain);
         let is_whole = !compiler.outgrown && !compiler.faults[faults_before..].iter().any(Fault::is_error);
         let faults = std::mem::take(&mut compiler.added_tactics).into_faults(is_whole);
         faults.into_iter().for_each(|fault| _ = compiler.report::<()>(fault));
@@ -333,14 +342,13 @@ fn compile_step_pricing(compiler: &Compiler, cost: &Expr) -> StepPricing {
     let inlined = hoister.inline(&cost.formula, compiler.memory, cost.span);
     let layers = compiler.project.layers.len();
     let mut weights = Vec::new();
-    let formula = hoister.hoist(
-        &inlined,
-        |slot| layer(slot).unwrap_or(slot),
-        |weight| {
+    let formula = hoister.hoist(&inlined, |part| match part {
+        Part::Varied(slot) => layer(slot).unwrap_or(slot),
+        Part::Fixed(weight) => {
             let range = compiler.bounds(&weight);
             weights.push((weight, range));
             Slot((layers + weights.len() - 1) as u32)
-        },
-    );
+        }
+    });
     StepPricing { formula: Arc::new(StepCostFormula::new(formula, layers)), weights, mask: cost.mask, span: cost.span }
 }

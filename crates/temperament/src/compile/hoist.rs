@@ -36,31 +36,41 @@ impl<'p, F: Fn(Slot) -> bool> Hoister<'p, F> {
         self.inlined[&slot].as_ref().filter(|formula| memory.spend(formula.bytes(), span).is_some()).cloned()
     }
 
-    /// Rewrites an inlined formula over the search's own slots: `varied` gives the slot for a varied one, and
-    /// `fixed` the slot for each largest part that reads none.
-    pub(crate) fn hoist(
-        &self,
-        formula: &Formula,
-        varied: impl Fn(Slot) -> Slot,
-        mut fixed: impl FnMut(Formula) -> Slot,
-    ) -> Formula {
-        let mut settle = |(formula, is_rewritten): (Formula, bool)| match formula.as_constant() {
-            None if !is_rewritten => Formula::read(fixed(formula)),
-            _ => formula,
-        };
-        let whole = formula.fold(|op, operands: std::vec::Drain<'_, (Formula, bool)>| match op {
-            Op::Constant(value) => (Formula::constant(value), false),
-            Op::Read(slot) if (self.is_varied)(slot) => (Formula::read(varied(slot)), true),
-            Op::Read(slot) => (Formula::read(slot), false),
-            _ => {
-                // Each side of an `and` stays apart, so that a failed search can name the one that is missing.
-                let is_rewritten = op == Op::Binary(Binary::And) || operands.as_slice().iter().any(|operand| operand.1);
-                let mut operands: Vec<Formula> =
-                    operands.map(|operand| if is_rewritten { settle(operand) } else { operand.0 }).collect();
-                let first = operands.remove(0);
-                (first.apply(op, &operands.iter().collect::<Vec<_>>()), is_rewritten)
-            }
-        });
-        settle(whole)
+    /// Rewrites an inlined formula over the search's own slots, which `slot_for` gives.
+    pub(crate) fn hoist(&self, formula: &Formula, slot_for: impl FnMut(Part) -> Slot) -> Formula {
+        hoist(formula, &self.is_varied, slot_for)
     }
+}
+
+pub(crate) enum Part {
+    Varied(Slot),
+    /// A largest part that reads no varied slot.
+    Fixed(Formula),
+}
+
+pub(crate) fn hoist(
+    formula: &Formula,
+    is_varied: impl Fn(Slot) -> bool,
+    mut slot_for: impl FnMut(Part) -> Slot,
+) -> Formula {
+    fn settle((formula, is_rewritten): (Formula, bool), slot_for: &mut impl FnMut(Part) -> Slot) -> Formula {
+        match formula.as_constant() {
+            None if !is_rewritten => Formula::read(slot_for(Part::Fixed(formula))),
+            _ => formula,
+        }
+    }
+    let whole = formula.fold(|op, operands: std::vec::Drain<'_, (Formula, bool)>| match op {
+        Op::Constant(value) => (Formula::constant(value), false),
+        Op::Read(slot) if is_varied(slot) => (Formula::read(slot_for(Part::Varied(slot))), true),
+        Op::Read(slot) => (Formula::read(slot), false),
+        _ => {
+            // Each side of an `and` stays apart, so that a failed search can name the one that is missing.
+            let is_rewritten = op == Op::Binary(Binary::And) || operands.as_slice().iter().any(|operand| operand.1);
+            let mut operands: Vec<Formula> =
+                operands.map(|operand| if is_rewritten { settle(operand, &mut slot_for) } else { operand.0 }).collect();
+            let first = operands.remove(0);
+            (first.apply(op, &operands.iter().collect::<Vec<_>>()), is_rewritten)
+        }
+    });
+    settle(whole, &mut slot_for)
 }

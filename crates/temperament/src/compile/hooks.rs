@@ -2,6 +2,8 @@
 
 use super::compiler::Compiler;
 use super::declared::Given;
+use super::generated::Generated;
+use super::sections::Sections;
 use super::typed::{Context, Typed};
 use crate::definitions::{Catalog, Character, Project};
 use crate::formula::{Slot, ValueExpr};
@@ -19,6 +21,8 @@ pub(crate) enum Phase {
     Names,
     /// Events and actions are compiled, and tactics, goals and characters are not.
     Rules,
+    /// Tactics are compiled, and goals and characters are not.
+    Tactics,
     /// Characters are compiled.
     Characters,
     /// All that agents run is compiled.
@@ -38,6 +42,14 @@ pub(crate) trait Loading {
     /// The sections that it adds to a project.
     fn sections() -> Vec<Section> {
         Vec::new()
+    }
+
+    /// Gives `add` each tactic and action that one of its definitions stands for.
+    fn generate(_sections: &Sections, _add: &mut dyn FnMut(Generated)) {}
+
+    /// The brain that an agent of this character runs beside its own while it leads its group.
+    fn group_brain<'a>(_compiler: &Compiler<'a>, _character: &Character) -> Option<&'a Node> {
+        None
     }
 
     /// The functions that it adds to formulas.

@@ -10,7 +10,7 @@ use crate::formula::{DirtyMask, Interval};
 use crate::schema::{Choices, Field, Omitted, Record, Schema, Section, Type};
 use crate::source::{Fault, Span};
 use crate::syntax::{Kind, Node};
-use crate::value::{Parts, ValueType};
+use crate::value::{KeyIndex, Parts, ValueType};
 
 const UNTIL_SET: &str = "What it holds until it is set";
 const TYPES: Choices<ValueType> = Choices::new(
@@ -158,10 +158,31 @@ impl<'a> Compiler<'a> {
         let column = layout.columns.len() as u32;
         let list = (value_type == ValueType::Entities).then_some(layout.lists);
         layout.lists += u32::from(list.is_some());
-        let key = Key { kind, scope, value_type, column, stamp: None, list, default, mask, read: None, span };
+        let key = Key {
+            kind,
+            scope,
+            value_type,
+            column,
+            stamp: None,
+            list,
+            default,
+            is_need: false,
+            is_supplied: false,
+            mask,
+            read: None,
+            span,
+        };
         if key.is_stored() {
             layout.columns.extend(&default[..value_type.part_count()]);
         }
+        key
+    }
+
+    /// A blackboard key that a system adds and fills. Its name has a dot, so that no project's own key has it.
+    pub(crate) fn supplied_key(&mut self, name: &str, scope: Scope, value_type: ValueType, span: Span) -> KeyIndex {
+        let key = Key { is_supplied: true, ..self.new_key(KeyKind::Blackboard, scope, value_type, [0.0; 4], span) };
+        let key = self.project.keys.push(name, key);
+        self.add_name(name, key);
         key
     }
 

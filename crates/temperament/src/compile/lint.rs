@@ -28,9 +28,9 @@ pub(crate) fn warn_of_idle_goals(compiler: &mut Compiler) {
         return;
     }
     for (entry, goal) in compiler.entries("goals").iter().zip(compiler.project.goals.items()) {
-        if goal.problem.moves.is_empty() && !compiler.libraries.contains(&entry.span.file) {
+        if goal.problem.actions.is_empty() && !compiler.libraries.contains(&entry.span.file) {
             let fault = Fault::warning(entry.span, format!("no action changes what the goal `{}` reads", entry.name));
-            let help = "a plan sees only the keys in `effects` and `expects`, and not emotions, ages, fields or lists";
+            let help = "a plan sees only the keys and fields in `effects` and `expects`, and not emotions or ages";
             compiler.faults.push(fault.help(help));
         }
     }

@@ -15,6 +15,7 @@ mod draws;
 mod emotions;
 mod events;
 mod fingerprint;
+mod generated;
 mod goals;
 mod hoist;
 mod hooks;
@@ -29,8 +30,10 @@ mod phases;
 mod renamed;
 mod sections;
 mod shapes;
+mod shares;
 mod shown;
 mod slots;
+mod standing_in;
 mod stock_arguments;
 mod summary;
 mod symbols;
@@ -45,7 +48,8 @@ mod unread_traits;
 mod vectors;
 mod writes;
 
-pub(crate) use actions::action_named;
+pub(crate) use actions::OF_A_STEP;
+pub(crate) use actions::{action_named, pick_names, plain_event};
 pub(crate) use amend::{apply_amendments, point_to_amendments};
 pub(crate) use calls::FunctionCatalog;
 #[cfg(feature = "unstable-tools")]
@@ -54,6 +58,7 @@ pub(crate) use compared::note_equality;
 pub(crate) use compiler::{Compiler, unknown};
 pub(crate) use curves::{CurveCatalog, CurveEntry};
 pub(crate) use declared::Given;
+pub(crate) use generated::{Generated, joined_fields};
 #[cfg(feature = "unstable-tools")]
 pub(crate) use hooks::all_fields;
 pub(crate) use hooks::{FunctionEntry, Loading, Phase};
@@ -66,16 +71,21 @@ pub(crate) use phases::compile_project;
 pub(crate) use sections::{AMEND, FILE_FIELDS};
 pub(crate) use sections::{Entry, Sections};
 pub(crate) use shapes::{POINT, field_of, variant_name, written_field};
+pub(crate) use shares::{AMOUNT, OF, POOL, THING, compile_share, pool_named};
 pub(crate) use shown::shown_field;
+pub(crate) use standing_in::{scale_score, warn_if_never_offered};
 pub(crate) use stock_arguments::make_room_for_argument;
 pub(crate) use summary::Summary;
 pub(crate) use syntax_hash::{FormulaHashes, hash_sequence};
 pub(crate) use tactic_parents::extend_tactics;
-pub(crate) use tactics::{CONSIDERATIONS, SCOPES, compile_consideration, score_formula, tactic_finally, tactic_node};
+pub(crate) use tactics::{
+    CONSIDERATIONS, OF_A_TACTIC, RANK as TACTIC_RANK, SCOPES, TACTIC_NODE, TACTIC_TARGETS, WHEN as TACTIC_WHEN,
+    compile_consideration, score_formula, tactic_finally, tactic_node, tactic_nodes,
+};
 pub(crate) use tree::{
     Analysis, Can, Endings, Flow, NodeCatalog, NodeEntry, NodeSource, Review, SheetBuilder, Site, TreeBuilder,
     add_argument, call_subtree,
 };
 pub(crate) use typed::{Cast, Context, Meaning, Typed, find_member};
-pub(crate) use vectors::{position_if, repeatable, vector};
+pub(crate) use vectors::{distance_or, position_if, repeatable, vector};
 pub(crate) use writes::CHANGE;

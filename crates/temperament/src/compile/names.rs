@@ -157,6 +157,9 @@ impl<'a> Compiler<'a> {
             let part = |part| Input::Argument(index as u32, part);
             return Some(Some(self.read_parts(context.parameters[index].value_type, span, DirtyMask::ARGUMENTS, part)));
         }
+        if let Some((_, local)) = context.locals.iter().find(|(own, _)| **own == *text) {
+            return Some(Some(Typed { span, ..local.clone() }));
+        }
         let layer = self.project.layers.find(text.strip_prefix("layer.").unwrap_or(text));
         let in_preset = self.project.sources.origin(span.file) == Origin::Preset;
         // A project may have things of these names, of which a preset knows nothing.

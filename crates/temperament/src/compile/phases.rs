@@ -26,6 +26,7 @@ const STEPS: &[fn(&mut Compiler)] = &[
     compile_actions,
     |compiler| Catalog::compile(compiler, Phase::Rules),
     compile_tactics,
+    |compiler| Catalog::compile(compiler, Phase::Tactics),
     compile_goals,
     compile_characters,
     |compiler| Catalog::compile(compiler, Phase::Characters),

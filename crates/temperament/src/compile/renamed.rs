@@ -1,10 +1,10 @@
 //! The `renamed` section, which carries saved state over to new names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::compiler::Compiler;
 use super::hooks::Loading;
-use crate::definitions::Catalog;
+use crate::definitions::{Catalog, TacticKind};
 use crate::schema::{Naming, Section, Type};
 use crate::source::Fault;
 
@@ -36,5 +36,26 @@ pub(crate) fn compile_renamed(compiler: &mut Compiler) {
             compiler.faults.push(fault.suggest(&new.text, compiler.sections.all_names()).help(help));
         }
         compiler.project.renamed.push(entry.name, new.text);
+    }
+    rename_generated(compiler);
+}
+
+/// Renaming the kind `bed` or its offer `sleep` also renames `bed.sleep` and `objects.bed`, and so for interactions.
+fn rename_generated(compiler: &mut Compiler) {
+    let project = &mut compiler.project;
+    let olds: HashMap<&str, &str> = project.renamed.iter().map(|(_, old, new)| (new.as_str(), old)).collect();
+    let tactics = project
+        .tactics
+        .iter()
+        .filter(|(.., tactic)| !matches!(tactic.kind, TacticKind::Plain))
+        .map(|(_, name, _)| name);
+    let lists = project.keys.names().filter(|name| name.starts_with("objects.") || name.ends_with(".asked_by"));
+    let mut pairs = Vec::new();
+    for (name, (head, tail)) in tactics.chain(lists).filter_map(|name| Some((name, name.split_once('.')?))) {
+        let [head, tail] = [head, tail].map(|part| olds.get(part).copied().unwrap_or(part));
+        pairs.push((format!("{head}.{tail}"), name.to_owned()));
+    }
+    for (old, new) in pairs.into_iter().filter(|(old, new)| old != new) {
+        project.renamed.intern(&old, || new);
     }
 }

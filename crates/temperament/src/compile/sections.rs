@@ -97,6 +97,11 @@ impl<'a> Sections<'a> {
         Self { declared, merged }
     }
 
+    /// Adds a definition that is written in no file.
+    pub(crate) fn add(&mut self, title: &'static str, entry: Entry<'a>) -> Option<Fault> {
+        self.merged.entry(title).or_default().add(title, entry, &[])
+    }
+
     /// The name of every definition.
     pub(crate) fn all_names(&self) -> impl Iterator<Item = &'a str> {
         self.declared.iter().flat_map(|section| self.get(section.field.name).names())

@@ -7,11 +7,12 @@ use super::hooks::hosting_record;
 use super::shapes::{field_of, written_field};
 use super::targets::{TARGETS_TYPE, compile_targets};
 use super::typed::Context;
-use crate::definitions::{CLOSED, Consideration, CooldownRule, Scope, Tactic};
-use crate::formula::{Binary, Expr, Formula, Op, Ternary, Unary};
+use crate::definitions::{CLOSED, Consideration, CooldownRule, Scope, Tactic, TacticKind};
+use crate::formula::{Binary, DirtyMask, Expr, Formula, Op, Ternary, Unary};
+use crate::plan::conjuncts;
 use crate::schema::{Choices, Field, Host, Record, Schema, Section, Type};
 use crate::source::Span;
-use crate::syntax::Node;
+use crate::syntax::{Kind, Node};
 use crate::value::{TableIndex, TacticIndex};
 
 /// Who shares a cooldown.
@@ -32,16 +33,16 @@ pub(crate) const CONSIDERATIONS: Type = Type::List(&Type::Record(&CONSIDERATION)
 
 pub(super) const EXTENDS: Field =
     Field::optional("extends", Type::Name("tactic"), "The tactic that gives it each field that it leaves out");
-const NODE: Field = Field::required("node", Type::Node, "What it does");
+pub(crate) const TACTIC_NODE: Field = Field::required("node", Type::Node, "What it does");
 const FINALLY: Field = Field::optional("finally", Type::Node, "What runs however it ends. It must finish at once.");
-const WHEN: Field = Field::optional(
+pub(crate) const WHEN: Field = Field::optional(
     "when",
     Type::Condition,
     "It starts only while this holds. Without an `exit`, it fails once this does not.",
 );
 const WEIGHT: Field = Field::number("weight", Type::not_negative("a weight"), 1.0, "Its score before considerations");
 const CONSIDER: Field = Field::optional("consider", CONSIDERATIONS, "Factors of its score");
-const RANK: Field =
+pub(crate) const RANK: Field =
     Field::number("rank", Type::Whole(-1_000_000, 1_000_000), 0.0, "A higher rank wins whatever the scores");
 const THRESHOLD: Field = Field::number("threshold", Type::NUMBER, 0.0, "The score that it must pass to start");
 const EXIT: Field =
@@ -49,7 +50,7 @@ const EXIT: Field =
 const TIMEOUT: Field = Field::optional("timeout", Type::DURATION, "It fails if it still runs after this many seconds");
 const MIN_DURATION: Field =
     Field::optional("min_duration", Type::DURATION, "For this many seconds, only a higher rank can take over");
-const TARGETS: Field = Field::optional(
+pub(crate) const TACTIC_TARGETS: Field = Field::optional(
     "targets",
     TARGETS_TYPE,
     "A key with entities, or a filter of one. It is scored once for each, as `target`.",
@@ -64,10 +65,27 @@ const AGAIN_AFTER: Field = Field::optional(
     Type::List(&Type::Formula),
     "Once it has ended, it is blocked until one of these changes",
 );
+/// The fields that the other sections which stand for tactics have too.
+pub(crate) const OF_A_TACTIC: [Field; 13] = [
+    WHEN,
+    WEIGHT,
+    CONSIDER,
+    RANK,
+    THRESHOLD,
+    EXIT,
+    TIMEOUT,
+    MIN_DURATION,
+    COOLDOWN,
+    COOLDOWN_NAME,
+    COOLDOWN_SCOPE,
+    AGAIN_AFTER,
+    FINALLY,
+];
+
 pub(super) const TACTIC: Record = Record::new(
     "a tactic",
     &[
-        NODE,
+        TACTIC_NODE,
         FINALLY,
         WHEN,
         WEIGHT,
@@ -77,7 +95,7 @@ pub(super) const TACTIC: Record = Record::new(
         EXIT,
         TIMEOUT,
         MIN_DURATION,
-        TARGETS,
+        TACTIC_TARGETS,
         COOLDOWN,
         COOLDOWN_NAME,
         COOLDOWN_SCOPE,
@@ -99,8 +117,8 @@ pub(crate) fn compile_tactics(compiler: &mut Compiler) {
         let fields = hosting_record(compiler, entry.node, &TACTIC);
         compiler.reference_field(fields, EXTENDS, "tactics");
         // One that has inherited no `node` has a fault among its parents, which is reported there.
-        if fields.get(EXTENDS).is_none() || written_field(entry.node, NODE.name).is_some() {
-            compiler.field(fields, NODE);
+        if fields.get(EXTENDS).is_none() || written_field(entry.node, TACTIC_NODE.name).is_some() {
+            compiler.field(fields, TACTIC_NODE);
         }
         let tactic = compile_tactic(compiler, entry.name, entry.span, fields);
         compiler.project.tactics.push(entry.name, tactic);
@@ -108,7 +126,16 @@ pub(crate) fn compile_tactics(compiler: &mut Compiler) {
 }
 
 pub(crate) fn tactic_node<'a>(compiler: &Compiler<'a>, tactic: TacticIndex) -> Option<&'a Node> {
-    written_field(compiler.entries("tactics")[tactic.index()].node, NODE.name)
+    written_field(compiler.entries("tactics")[tactic.index()].node, TACTIC_NODE.name)
+}
+
+/// Its node, or for a side of an interaction its parts.
+pub(crate) fn tactic_nodes<'a>(compiler: &Compiler<'a>, tactic: TacticIndex) -> &'a [Node] {
+    let has_parts = matches!(compiler.project.tactics[tactic].kind, TacticKind::Proposal { .. } | TacticKind::Answer);
+    match tactic_node(compiler, tactic) {
+        Some(Node { kind: Kind::List(parts), .. }) if has_parts => parts,
+        node => node.map_or(&[], std::slice::from_ref),
+    }
 }
 
 pub(crate) fn tactic_finally<'a>(compiler: &Compiler<'a>, tactic: TacticIndex) -> Option<&'a Node> {
@@ -142,10 +169,12 @@ fn compile_tactic<'a>(compiler: &mut Compiler<'a>, name: &str, span: Span, field
     };
     Tactic {
         span,
+        kind: TacticKind::Plain,
         rank: compiler.whole_field(fields, RANK) as i32,
-        targets: fields.get(TARGETS).and_then(|node| compile_targets(compiler, node, Some(name))),
+        targets: fields.get(TACTIC_TARGETS).and_then(|node| compile_targets(compiler, node, Some(name))),
         score: score_formula(compiler, &weight, &considerations, span),
         bar: bar_formula(compiler, when.as_ref(), exit.as_ref(), &threshold),
+        gate: when.as_ref().filter(|_| fields.get(TACTIC_TARGETS).is_some()).and_then(|when| gate_of(compiler, when)),
         again_after: compiler
             .list(fields.get(AGAIN_AFTER))
             .iter()
@@ -222,6 +251,13 @@ fn bar_formula(compiler: &mut Compiler, when: Option<&Expr>, exit: Option<&Expr>
         bar = when.formula.clone().ternary(Ternary::If, &bar, &closed);
     }
     compiler.decisive_expr(bar, threshold.span)
+}
+
+fn gate_of(compiler: &mut Compiler, when: &Expr) -> Option<Expr> {
+    let mut parts = conjuncts(&when.formula);
+    parts.retain(|part| !compiler.summarize(part).mask.overlaps(DirtyMask::TARGET | DirtyMask::SEARCH));
+    let gate = parts.into_iter().reduce(|all, part| all.binary(Binary::And, &part))?;
+    Some(compiler.plain_expr(gate, when.span))
 }
 
 /// Keeps an infinity from being clamped away. A plain read is always finite.

@@ -56,6 +56,8 @@ pub(crate) struct Bindings {
     pub hides_target: std::cell::Cell<bool>,
 }
 
+pub(crate) type Local = (Arc<str>, Typed);
+
 /// What a formula may read where it stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'c> {
@@ -74,6 +76,8 @@ pub(crate) struct Context<'c> {
     /// Whether a comparison of two constants stays as it is, so that a tool can tell how nearly it holds.
     pub keeps_comparisons: bool,
     pub parameters: &'c [Parameter],
+    /// Other names that mean something only here, such as a goal's parameters or a step's picks.
+    pub locals: &'c [Local],
     pub bindings: Option<&'c Bindings>,
     /// A scenario's agents and entities, sorted by name.
     pub cast: &'c [(Arc<str>, EntityId)],
@@ -91,6 +95,7 @@ impl Context<'_> {
         scores_cells: false,
         keeps_comparisons: false,
         parameters: &[],
+        locals: &[],
         bindings: None,
         cast: &[],
     };

@@ -59,7 +59,7 @@ impl<'a> Compiler<'a> {
         typed
     }
 
-    fn check_context(&mut self, typed: &Typed, context: &Context) -> Option<()> {
+    pub(super) fn check_context(&mut self, typed: &Typed, context: &Context) -> Option<()> {
         let mask = typed.parts.iter().fold(DirtyMask::NOTHING, |mask, part| mask | self.summarize(part).mask);
         if mask.overlaps(DirtyMask::TARGET) && !context.has_target {
             let fault = Fault::error(typed.span, "this reads `target`, but nothing has a target here");

@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use super::typed::{Meaning, Typed};
-use crate::formula::{Binary, Formula, Ternary};
+use crate::formula::{Binary, Formula, Ternary, Unary};
 use crate::source::Span;
 use crate::value::ValueType;
 
@@ -54,4 +54,14 @@ pub(super) fn combine(
     let right = vector(compiler, right)?;
     let both_exist = left[3].clone().binary(Binary::And, &right[3]);
     Some(position_if(both_exist, |axis| left[axis].clone().binary(operator, &right[axis]), span))
+}
+
+/// The straight line between two things that stand for positions, or `otherwise` if an end is missing.
+pub(crate) fn distance_or(compiler: &mut Compiler, from: Typed, to: Typed, otherwise: f32) -> Option<Formula> {
+    let to = compiler.convert(to, ValueType::Position);
+    let (from, to) = (compiler.convert(from, ValueType::Position)?.parts, to?.parts);
+    let square = |axis: usize| from[axis].clone().binary(Binary::Subtract, &to[axis]).unary(Unary::Square);
+    let length = square(0).binary(Binary::Add, &square(1)).binary(Binary::Add, &square(2)).unary(Unary::Sqrt);
+    let both_exist = from[3].clone().binary(Binary::And, &to[3]);
+    Some(both_exist.ternary(Ternary::If, &length, &Formula::constant(otherwise)))
 }

@@ -2,28 +2,38 @@
 
 use super::compiler::Compiler;
 use super::shapes::variant_name;
-use super::typed::{Context, Meaning};
+use super::typed::{Context, Meaning, Typed};
 use crate::definitions::{Change, KeyKind, Owner, Project, Write};
-use crate::formula::Expr;
+use crate::formula::{Binary, Expr, Formula, Ternary};
 use crate::schema::{Choices, Field, Schema, Type};
 use crate::source::Fault;
 use crate::syntax::{Name, Node};
 use crate::value::{KeyIndex, ValueType};
 
+const ADDED: Field = Field::required("value", Type::Formula, "A formula for the number or the entity");
 const ENTITY: Field = Field::required("entity", Type::Formula, "A formula for the entity");
 
-type ListChange = fn(Expr) -> Change;
+#[derive(Clone, Copy, Debug)]
+enum Verb {
+    Clear,
+    Add,
+    Remove,
+}
 
-/// Each with the change that it makes to a list, if it is one of those.
-const CHANGES: Choices<Option<ListChange>> = Choices::new(
+const CHANGES: Choices<Verb> = Choices::new(
     "change",
     &[
-        (Schema::word("Nothing", "Puts the key back to its default, as if never set"), None),
-        (Schema::in_order("Add", "Add(\"entity\")", &[ENTITY], "Puts an entity on a list"), Some(Change::Add)),
+        (Schema::word("Nothing", "Puts the key back to its default, as if never set"), Verb::Clear),
         (
-            Schema::in_order("Remove", "Remove(\"entity\")", &[ENTITY], "Takes an entity off a list"),
-            Some(Change::Remove),
+            Schema::in_order(
+                "Add",
+                "Add(1)` or `Add(\"entity\")",
+                &[ADDED],
+                "Adds to a number, or puts an entity on a list",
+            ),
+            Verb::Add,
         ),
+        (Schema::in_order("Remove", "Remove(\"entity\")", &[ENTITY], "Takes an entity off a list"), Verb::Remove),
     ],
 );
 
@@ -39,7 +49,8 @@ impl<'a> Compiler<'a> {
             None if self.is_field(name) => {
                 let fault =
                     Fault::error(name.span, format!("`{}` is an entity's field, not a blackboard key", name.text));
-                return self.report(fault.help("only the game changes a field; a scenario does so with `Set`"));
+                return self
+                    .report(fault.help("a field is changed by the game, by an action's `effects` or by a `Set` node"));
             }
             None => self.key_named(name, "blackboard key")?,
             Some(text) => match self.read_binding(&Name { text: text.to_owned(), span: name.span }, context)?.meaning {
@@ -88,33 +99,93 @@ impl<'a> Compiler<'a> {
         Some(key)
     }
 
-    /// `value` is a formula, `Nothing`, `Add(entity)` or `Remove(entity)`.
+    /// `value` is a formula, `Nothing`, `Add(…)` or `Remove(entity)`. Outside an event, `name` may be a field.
     pub(crate) fn write(&mut self, name: &Name, value: &'a Node, context: &Context) -> Option<Write> {
-        let Some(key) = self.blackboard_key(name, context) else {
+        let written = match (!context.in_event).then(|| self.written_field_of(name, context)).flatten() {
+            Some(field) => field.map(|(holder, field)| (Some(holder), field)),
+            None => self.blackboard_key(name, context).map(|key| (None, key)),
+        };
+        let Some((holder, key)) = written else {
             if variant_name(value).is_none() {
                 self.typed(value, context);
             }
             return None;
         };
-        let value_type = self.project.keys[key].value_type;
+        let value_type = if holder.is_some() { &self.project.fields } else { &self.project.keys }[key].value_type;
+        let change = self.change(name, value, value_type, context)?;
+        if holder.is_some() {
+            return Some(Write { key, change, holder });
+        }
+        let write = self.write_to(key, change, context)?;
+        self.doubts.note_write(&write, &self.project.keys[key]);
+        Some(write)
+    }
+
+    /// A change to a key. One to a need is kept from 0 to 1 by its formula, so that plans foresee that.
+    pub(crate) fn write_to(&mut self, key: KeyIndex, change: Change, context: &Context) -> Option<Write> {
+        let (level, span) = match &change {
+            Change::Set(value) if self.project.keys[key].is_need => {
+                (value.parts[0].formula.clone(), value.parts[0].span)
+            }
+            Change::Increase(amount) if self.project.keys[key].is_need => {
+                (self.read_key(key, amount.span)?.parts.pop()?.binary(Binary::Add, &amount.formula), amount.span)
+            }
+            _ => return Some(Write { key, change, holder: None }),
+        };
+        let level = level.ternary(Ternary::Clamp, &Formula::constant(0.0), &Formula::constant(1.0));
+        let change = Change::Set(self.value_expr(Typed::new(ValueType::Number, level, span), context));
+        Some(Write { key, change, holder: None })
+    }
+
+    fn change(&mut self, name: &Name, value: &'a Node, value_type: ValueType, context: &Context) -> Option<Change> {
         if variant_name(value).is_none() {
             if value_type == ValueType::Entities {
                 return self
                     .error(value.span, "a list is changed with `Add(\"entity\")`, `Remove(\"entity\")` or `Nothing`");
             }
-            let write = Write { key, change: Change::Set(self.value(value, Some(value_type), context)?) };
-            self.doubts.note_write(&write);
-            return Some(write);
+            return Some(Change::Set(self.value(value, Some(value_type), context)?));
         }
-        let change = match self.choice(value, &CHANGES)? {
-            (schema, None) => self.items_of(value, schema).map(|_| Change::Clear)?,
-            (schema, Some(change_list)) => {
-                self.key_of_type(name, &[ValueType::Entities], context)?;
-                let entity = self.items_of(value, schema)?.first()?;
-                change_list(self.scalar_expr(entity, ValueType::Entity, context))
+        let (schema, verb) = self.choice(value, &CHANGES)?;
+        let items = self.items_of(value, schema)?;
+        let wanted = match (verb, value_type) {
+            (Verb::Clear, _) => return Some(Change::Clear),
+            (Verb::Add, ValueType::Number) => return Some(Change::Increase(self.number(items.first()?, context))),
+            (Verb::Add, ValueType::Entities) => {
+                return Some(Change::Add(self.scalar_expr(items.first()?, ValueType::Entity, context)));
             }
+            (Verb::Remove, ValueType::Entities) => {
+                return Some(Change::Remove(self.scalar_expr(items.first()?, ValueType::Entity, context)));
+            }
+            (Verb::Add, _) => "a list of entities or a number",
+            (Verb::Remove, _) => "a list of entities",
         };
-        Some(Write { key, change })
+        self.error(name.span, format!("expected a key that holds {wanted}, but `{}` holds {value_type}", name.text))
+    }
+
+    /// The entity and the field in a name such as `target.timber`. `None` if it is no such name, and `Some(None)` after
+    /// a fault.
+    fn written_field_of(&mut self, name: &Name, context: &Context) -> Option<Option<(Expr, KeyIndex)>> {
+        let (head, last) = name.text.rsplit_once('.').filter(|_| self.find_key(name).is_none())?;
+        // The holder is a name, which may have a dot of its own, and then any number of fields.
+        let part = |text: &str| Name { text: text.to_owned(), span: name.span };
+        let ends = head.match_indices('.').map(|(end, _)| end).chain([head.len()]).take(2).collect::<Vec<_>>();
+        let (end, first) = ends.into_iter().rev().find_map(|end| match head[..end].strip_prefix('$') {
+            Some(parameter) if !parameter.contains('.') => Some((end, self.read_binding(&part(parameter), context))),
+            _ => Some((end, self.try_read_name(&part(&head[..end]), context)?)),
+        })?;
+        let mut fields = head[end..].split('.').skip(1);
+        let holder = first.and_then(|first| fields.try_fold(first, |of, field| self.read_field(of, &part(field))));
+        Some(holder.and_then(|holder| {
+            self.check_context(&holder, context)?;
+            let Meaning::Key(Owner::Entity(slot), field) = self.read_field(holder, &part(last))?.meaning else {
+                return self.error(name.span, format!("`{}` is not a field, so it cannot be changed", name.text));
+            };
+            if self.project.fields[field].kind == KeyKind::Kept {
+                return self
+                    .error(name.span, format!("`{}` is what another agent shows, so it cannot be changed", name.text));
+            }
+            Some((self.expr(Formula::read(slot), name.span, context), field))
+        }))
     }
 
     pub(crate) fn writes(&mut self, map: Option<&'a Node>, context: &Context) -> Vec<Write> {

@@ -7,6 +7,7 @@ use crate::exec::Dependencies;
 use crate::route::{Destination, RouteOutcome, StepCost, trim_to_reach};
 use crate::scheduler::{CachedResult, PlannedStep, QueryKey, SearchContext, Verdict};
 use crate::source::Diagnostics;
+use crate::store::{Frame, Reader};
 use crate::value::{AgentId, CharacterId, EntityId, FieldId, GoalId, KeyId, MapId, Position, Value};
 
 /// How a goal search ended.
@@ -65,6 +66,7 @@ pub struct Planner {
     routing: Option<Box<(SearchContext, CachedResult)>>,
     weight: f32,
     budget: Option<u64>,
+    arguments: Vec<Value>,
 }
 
 impl Planner {
@@ -81,6 +83,7 @@ impl Planner {
             routing: None,
             weight: 1.0,
             budget: None,
+            arguments: Vec::new(),
         })
     }
 
@@ -112,6 +115,29 @@ impl Planner {
         self.budget = Some(expansions);
     }
 
+    /// Gives the first `params` of the goals that are planned for from now on. The rest take their defaults.
+    pub fn set_arguments(&mut self, arguments: &[Value]) {
+        arguments.clone_into(&mut self.arguments);
+    }
+
+    /// A goal's `params` in their order, each with its name, its type and its default.
+    #[cfg(feature = "unstable-tools")]
+    pub fn parameters(&self, goal: GoalId) -> Result<Vec<(&str, crate::value::ValueType, Value)>, Error> {
+        let (project, world) = (&*self.crowd.engine.definitions.project, &self.crowd.engine.world);
+        let parameters = project.goals[goal.index_in(project)?].parameters.iter();
+        Ok(parameters
+            .map(|one| (&*one.name, one.value_type, world.value(one.value_type, one.default_parts())))
+            .collect())
+    }
+
+    /// The names of an action's `picks`, in the order of [`PlannedStep::picks`].
+    #[cfg(feature = "unstable-tools")]
+    pub fn pick_names(&self, action: crate::value::ActionId) -> Result<Vec<&str>, Error> {
+        let project = &*self.crowd.engine.definitions.project;
+        let action = &project.actions[action.index_in(project)?];
+        Ok(action.parameters.iter().take(action.picks.len()).map(|one| &*one.name).collect())
+    }
+
     /// Searches to the end.
     pub fn plan(&mut self, goal: GoalId) -> Result<PlanOutcome, Error> {
         self.begin(goal)?;
@@ -120,21 +146,30 @@ impl Planner {
 
     /// Begins a search from the keys as they are now. [`resume`](Self::resume) does the work.
     pub fn begin(&mut self, goal: GoalId) -> Result<(), Error> {
+        let goal = goal.index_in(&self.crowd.engine.definitions.project)?;
+        let arguments = (!self.arguments.is_empty()).then(|| self.checked_arguments(goal)).transpose()?;
         let view = self.crowd.engine.view(self.agent)?;
-        let goal = goal.index_in(view.project)?;
+        let arguments = arguments.as_deref().unwrap_or(&view.project.goals[goal].defaults);
         let (query, mut dependencies) = (&mut self.result.query, Dependencies::IDLE);
-        query.pose_goal(
-            &mut view.reader(),
-            &mut self.crowd.engine.scheduler.claims.reader(),
-            &view.project.goals[goal].problem,
-            None,
-            &mut dependencies,
-        );
+        let (problem, claims) = (&view.project.goals[goal].problem, &mut self.crowd.engine.scheduler.claims.reader());
+        let reader = &mut Reader { arguments, ..view.reader() };
+        query.pose_goal(reader, claims, problem, None, &mut dependencies);
+        query.widen(reader, claims, problem, &mut dependencies);
         (query.weight, query.budget) = (self.weight, self.budget.unwrap_or(query.budget));
         self.result.key = QueryKey::Goal(goal);
         self.context.bind_map(view, &self.result.query);
         self.context.begin(view.project, view.character(), &view.world.maps, &mut self.result, &[]);
         Ok(())
+    }
+
+    fn checked_arguments(&mut self, goal: u32) -> Result<Frame, Error> {
+        let definitions = self.crowd.definitions().clone();
+        let (goals, count) = (&definitions.project.goals, self.arguments.len());
+        if count > goals[goal].parameters.len() {
+            let (name, most) = (goals.name(goal), goals[goal].parameters.len());
+            return Err(Error::Invalid(format!("the goal `{name}` takes {most} arguments, but got {count}")));
+        }
+        self.crowd.engine.frame(&goals[goal].parameters, &self.arguments)
     }
 
     /// Spends up to this many expansions on the search. Gives `None` if it is not done.

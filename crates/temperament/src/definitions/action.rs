@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::targets::Targets;
 use crate::formula::{Expr, ValueExpr};
-use crate::value::{ActionIndex, EventIndex, KeyIndex, Parts, TacticIndex, ValueType};
+use crate::value::{ActionIndex, EventIndex, GuardIndex, KeyIndex, Parts, TacticIndex, ValueType};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {
@@ -34,6 +34,8 @@ pub(crate) enum Change {
     /// Puts an entity on a list.
     Add(Expr),
     Remove(Expr),
+    /// Adds to a number, whatever that is by then.
+    Increase(Expr),
 }
 
 impl Change {
@@ -41,15 +43,53 @@ impl Change {
         match self {
             Self::Set(value) => &value.parts,
             Self::Clear => &[],
-            Self::Add(entity) | Self::Remove(entity) => std::slice::from_ref(entity),
+            Self::Add(value) | Self::Remove(value) | Self::Increase(value) => std::slice::from_ref(value),
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Write {
+    /// A key, or with a `holder` a field.
     pub key: KeyIndex,
     pub change: Change,
+    /// The entity whose field it changes.
+    pub holder: Option<Expr>,
+}
+
+impl Write {
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.change.formulas().iter().chain(&self.holder)
+    }
+}
+
+/// A reservation of a thing, or of a part of one.
+#[derive(Clone, Debug)]
+pub(crate) struct ShareRule {
+    pub thing: Expr,
+    /// What its slots or its amount are called. `None` for the whole thing.
+    pub pool: Option<GuardIndex>,
+    pub amount: Expr,
+    /// How much there is for all holders together.
+    pub of: Expr,
+}
+
+impl ShareRule {
+    pub(crate) fn whole(thing: Expr) -> Self {
+        Self { thing, pool: None, amount: Expr::constant(1.0), of: Expr::constant(1.0) }
+    }
+
+    pub(crate) fn formulas(&self) -> [&Expr; 3] {
+        [&self.thing, &self.amount, &self.of]
+    }
+}
+
+/// What a plan chooses one of an action's parameters from.
+#[derive(Clone, Debug)]
+pub(crate) struct Pick {
+    /// An entity, or the length of a list, which says what list that is.
+    pub from: Expr,
+    pub is_list: bool,
 }
 
 /// What a plan runs for an action in place of a command to the game.
@@ -78,6 +118,14 @@ pub(crate) struct Action {
     pub within: Option<Expr>,
     /// Whether a plan keeps others away from `at` during the step.
     pub reserve: bool,
+    /// The things that a plan keeps others from during the step.
+    pub shares: Vec<ShareRule>,
+    /// Whether it can be taken on the spot where `at` is missing.
+    pub may_lack_place: bool,
+    /// One for each of its first parameters.
+    pub picks: Vec<Pick>,
+    /// How many candidates a plan considers for its target and for each pick.
+    pub most_candidates: usize,
     /// The key that lists its candidate targets, and how many of them a plan considers.
     pub targets: Option<(Targets, usize)>,
     pub body: Option<Body>,
@@ -112,6 +160,10 @@ impl Action {
             at: None,
             within: None,
             reserve: false,
+            shares: Vec::new(),
+            may_lack_place: false,
+            picks: Vec::new(),
+            most_candidates: 0,
             targets: None,
             body: None,
             result: None,

@@ -1,9 +1,11 @@
 //! A goal, with the planning problem that reaches it.
 
+use super::action::Parameter;
 use super::targets::Targets;
+use super::things::ThingProblem;
 use crate::formula::{DirtyMask, Expr, Formula, ValueExpr};
 use crate::plan::Domain;
-use crate::value::ActionIndex;
+use crate::value::{ActionIndex, Parts};
 
 /// One number that a search starts from: a fact, or a part of a formula that no action changes.
 #[derive(Clone, Debug)]
@@ -32,14 +34,22 @@ pub(crate) struct Spot {
 }
 
 /// A key whose entities fill a run of the problem's targets.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TargetList {
     pub targets: Targets,
     pub count: usize,
+    /// Each action that takes them, with those of its conditions that no step can change.
+    pub actions: Vec<(ActionIndex, Vec<Formula>)>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
+    /// The actions that can matter to the goal, in the order of their definition.
+    pub actions: Vec<ActionIndex>,
+    /// Whether only `things` can solve it. The domain is then empty.
+    pub is_about_things: bool,
+    /// Otherwise it serves where `max_targets` may have hidden a plan.
+    pub things: Option<Box<ThingProblem>>,
     pub domain: Domain,
     /// The domain's facts, then its constants.
     pub probes: Vec<Probe>,
@@ -56,5 +66,10 @@ pub(crate) struct Problem {
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
     pub test: Expr,
+    pub parameters: Vec<Parameter>,
+    /// How many of them, from the first, a `Plan` must give.
+    pub required: usize,
+    /// The arguments where none are given.
+    pub defaults: Vec<Parts>,
     pub problem: Problem,
 }

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::value::{EntityId, Parts, ValueType};
 
 /// Who has a copy of a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Scope {
     Agent,
     Group,
@@ -44,6 +44,10 @@ pub(crate) enum Input {
     It,
     /// A part of an event's or an action's argument.
     Argument(u32, u8),
+    /// A part of a goal's argument.
+    GoalArgument(u32, u8),
+    /// A pick of the step that the `Plan` at this node is taking.
+    Picked(u32, u8),
     /// A map layer, at the cell being priced or else where the agent stands.
     Layer(u32),
     /// A part of the position of the point being scored.
@@ -89,6 +93,10 @@ pub(crate) struct Key {
     /// For a list of entities, its position among its scope's lists.
     pub list: Option<u32>,
     pub default: Parts,
+    /// Whether it is a need, which stays from 0 to 1.
+    pub is_need: bool,
+    /// Whether a system fills it, so that neither a game nor a designer would set it.
+    pub is_supplied: bool,
     /// Whom a change wakes.
     pub mask: DirtyMask,
     /// Reads it. Fields have none.

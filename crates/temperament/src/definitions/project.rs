@@ -10,13 +10,13 @@ use super::curve::ResponseCurve;
 use super::emotion::Emotion;
 use super::event::{Event, Signal};
 use super::goal::Goal;
-use super::key::{Input, Key, KeyKind, Layout, Scope};
+use super::key::{Input, Key, KeyKind, Layout, Owner, Scope};
 use super::map::{LinkKind, Map};
 use super::points::PointQuery;
 use super::tactic::Tactic;
 use super::targets::TargetFilter;
 use crate::formula::{DirtyMask, Expr, Formula, Op, Slot, ValueExpr};
-use crate::source::{Diagnostics, Origin, Sources};
+use crate::source::{Diagnostics, Origin, Sources, Span};
 use crate::value::{ActionIndex, EventIndex, GuardIndex, KeyIndex, Position, Table, TacticIndex};
 
 impl Project {
@@ -69,6 +69,8 @@ pub(crate) struct Project {
     /// The texts written in the project. Their positions are their handles in every crowd.
     pub texts: Table<()>,
     pub ages: Vec<AgeRead>,
+    /// The words for each formula that loading has made, by an empty span of its own.
+    pub labels: HashMap<Span, String>,
     /// The constants with which each input is compared. "Why not?" tries them, since a scan would miss an exact hit.
     pub compared: HashMap<Slot, Vec<f32>>,
     /// One side less the other, for each comparison of numbers that is not simply of an input with a constant.
@@ -158,6 +160,12 @@ impl Project {
         name.strip_prefix("mind.").unwrap_or(name)
     }
 
+    /// The slot of the entity whose position this is, if it is simply that.
+    pub(crate) fn entity_at(&self, at: &ValueExpr) -> Option<Slot> {
+        let [Op::Read(exists)] = at.parts.last()?.formula.ops() else { return None };
+        if let Input::Shared(Owner::Entity(holder), 3) = self.inputs[exists.index()] { Some(holder) } else { None }
+    }
+
     /// The text of the call that has this operand. A call's span ends with its last argument.
     pub(crate) fn call_text(&self, operand: u32) -> String {
         let text = self.sources.slice(self.operands[operand as usize].span);
@@ -169,6 +177,7 @@ impl Project {
     pub(crate) fn text_of(&self, expr: &Expr) -> String {
         match expr.formula.as_constant() {
             Some(value) if expr.span.start == expr.span.end => value.to_string(),
+            _ if let Some(label) = self.labels.get(&expr.span) => label.clone(),
             _ => self.sources.slice(expr.span).trim_matches('"').to_owned(),
         }
     }

@@ -5,7 +5,7 @@ use super::draw::Draw;
 use super::targets::Targets;
 use crate::formula::{Expr, ValueExpr};
 use crate::source::Span;
-use crate::value::{GuardIndex, TacticIndex};
+use crate::value::{ActionIndex, GuardIndex, KeyIndex, TacticIndex};
 
 /// The `bar` of a tactic that may not start whatever it scores.
 pub(crate) const CLOSED: f32 = f32::MAX;
@@ -19,9 +19,27 @@ pub(crate) struct Consideration {
     pub output: Expr,
 }
 
+/// What a tactic stands for, which decides what is put round its node.
+#[derive(Clone, Debug)]
+pub(crate) enum TacticKind {
+    Plain,
+    /// The use of an object, which this action stands for in plans.
+    Offer(ActionIndex),
+    /// The side of an interaction that proposes it, and comes `within` reach. Its `node` is a list of parts.
+    Proposal {
+        answer: TacticIndex,
+        within: Expr,
+    },
+    /// The side that accepts.
+    Answer,
+    /// A role in a squad, with the key that holds its target.
+    Role(KeyIndex),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Tactic {
     pub span: Span,
+    pub kind: TacticKind,
     pub rank: i32,
     pub targets: Option<Targets>,
 
@@ -35,6 +53,8 @@ pub(crate) struct Tactic {
     pub score: Expr,
     /// The score to beat for a start: the threshold, or [`CLOSED`] where `when` or `exit` forbids one.
     pub bar: Expr,
+    /// The parts of `when` that do not read the target. While they do not hold, no candidate need be looked at.
+    pub gate: Option<Expr>,
     /// Whether it ends: `exit`, or without one, `not when`.
     pub ends: Expr,
 

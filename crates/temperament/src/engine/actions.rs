@@ -1,12 +1,16 @@
 //! Reporting how actions end, and listing those that run.
 
+use super::fields::write_field;
 use super::state::Engine;
 use crate::commands::{Arguments, Outcome};
 use crate::definitions::Error;
 use crate::definitions::Project;
 use crate::store::Edit;
 use crate::store::{AgentSlot, Editor, Frame};
-use crate::value::{ActionId, AgentId, EntityId, TacticId, Ticket, Value};
+use crate::value::{ActionId, AgentId, EntityId, KeyIndex, TacticId, Ticket, Value};
+
+/// Each with the handle of its entity.
+type FieldEdits = smallvec::SmallVec<[(u32, KeyIndex, Edit); 2]>;
 
 /// An action that has been started and has not ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +42,13 @@ impl Engine {
     fn finish_run(&mut self, slot: AgentSlot, ticket: Ticket, outcome: Outcome) {
         let mut editor = self.editor_at(slot);
         let Some(position) = editor.open_run(ticket) else { return };
-        editor.finish(position, outcome);
+        let fields = editor.finish(position, outcome);
         let run = &editor.block.states[editor.lane].runs[position];
         let action = &editor.project.actions[run.action];
-        if let Some(event) = if outcome == Outcome::Success { action.on_success } else { action.on_failure } {
-            let target = run.arguments.target();
-            self.raise_for_action(slot, event, target);
-        }
+        let event = if outcome == Outcome::Success { action.on_success } else { action.on_failure };
+        let raised = event.map(|event| (event, run.arguments.target()));
+        fields.into_iter().for_each(|(holder, field, edit)| write_field(self, holder, field, edit));
+        raised.into_iter().for_each(|(event, target)| self.raise_for_action(slot, event, target));
     }
 
     pub(crate) fn finish_with(&mut self, ticket: Ticket, outcome: Outcome, value: Value) -> Result<(), Error> {
@@ -98,8 +102,9 @@ impl Editor<'_> {
         self.block.states[self.lane].runs.iter().position(|run| run.serial == ticket.serial() && run.outcome.is_none())
     }
 
+    /// Gives the effects on fields, which may reach other agents.
     #[inline(always)]
-    fn finish(&mut self, position: usize, outcome: Outcome) {
+    fn finish(&mut self, position: usize, outcome: Outcome) -> FieldEdits {
         self.block.reported |= 1 << self.lane;
         let run = &mut self.block.states[self.lane].runs[position];
         run.outcome = Some(outcome);
@@ -107,12 +112,13 @@ impl Editor<'_> {
             let (landing, action) = (run.arguments.landing(), run.action);
             landing.into_iter().for_each(|at| self.apply(Project::POSITION, Edit::Set(at.to_parts())));
             if !self.project.actions[action].effects.is_empty() {
-                self.write_effects(position);
+                return self.write_effects(position);
             }
         }
+        FieldEdits::new()
     }
 
-    fn write_effects(&mut self, position: usize) {
+    fn write_effects(&mut self, position: usize) -> FieldEdits {
         let run = &self.block.states[self.lane].runs[position];
         let (action, target) = (&self.project.actions[run.action], run.arguments.target());
         let mut frame = Frame::new();
@@ -124,10 +130,14 @@ impl Editor<'_> {
                 .and_then(|value| self.world.parts(|| "", parameter.value_type, value).ok());
             frame.push(given.unwrap_or_else(|| parameter.default_parts()));
         }
-        let edits = self.read(&frame, |reader| {
+        let (edits, holders) = self.read(&frame, |reader| {
             reader.aim(target);
-            reader.edits(&action.effects)
+            (reader.edits(&action.effects), reader.holders(&action.effects))
         });
-        edits.into_iter().for_each(|(key, edit)| self.apply(key, edit));
+        let mut fields = FieldEdits::new();
+        for (((key, edit), holder), write) in edits.into_iter().zip(holders).zip(&action.effects) {
+            if write.holder.is_some() { fields.push((holder, key, edit)) } else { self.apply(key, edit) }
+        }
+        fields
     }
 }

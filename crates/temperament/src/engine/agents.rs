@@ -1,6 +1,7 @@
 //! Spawning and removing agents.
 
 use super::groups::desert_group;
+use super::reservations::{leave_tokens, take_holds};
 use super::state::Engine;
 use crate::definitions::{Catalog, Error, Lookup};
 use crate::store::{AgentHooks, AgentSlot, Block, Profile, brain_state};
@@ -61,6 +62,8 @@ impl Engine {
     /// Frees an agent's storage and its id, and all that it held of what agents share. Gives the group that it left.
     pub(crate) fn vacate(&mut self, slot: AgentSlot) -> u32 {
         Catalog::leaving(&mut self.editor_at(slot));
+        leave_tokens(self, slot);
+        take_holds(self, slot, |_| true);
         self.editor_at(slot).note_move();
         let view = self.view_at(slot);
         let (&Profile { id: agent, order, group, .. }, entity, group_id) =
@@ -72,7 +75,6 @@ impl Engine {
         if let Some(extras) = &mut block.data.profiles[slot.lane()].extras {
             self.scheduler.cancel_jobs(order, &mut extras.searches);
             self.scheduler.requests.leave(order);
-            extras.reservations.iter().for_each(|&(_, place)| self.scheduler.claims.set_holder(place, None));
         }
         if block.occupied == u64::MAX {
             let last = self.vacancies.len() - 1;
@@ -81,7 +83,7 @@ impl Engine {
         block.vacate(slot.lane());
         self.scheduler.claims.let_go_of_cooldowns(group_id, agent);
         self.slots.remove(agent.0);
-        self.world.groups.remove_member(group);
+        self.world.groups.remove_member(group, order);
         group
     }
 
@@ -110,14 +112,16 @@ impl Engine {
     }
 
     pub(crate) fn join(&mut self, agent: AgentId, group: GroupId) -> Result<(), Error> {
-        let mut editor = self.editor(agent)?;
-        let group = editor.world.group(editor.project, group);
-        if editor.profile().group != group {
-            let old = editor.view().group_id();
+        let (slot, group) = (self.slot(agent)?, self.world.group(&self.definitions.project, group));
+        if self.view_at(slot).profile().group != group {
+            leave_tokens(self, slot);
+            let mut editor = self.editor_at(slot);
+            let (old, order) = (editor.view().group_id(), editor.profile().order);
             Catalog::leaving(&mut editor);
             let left = std::mem::replace(&mut editor.profile().group, group);
-            editor.world.groups.add_member(group);
-            editor.world.groups.remove_member(left);
+            editor.world.groups.add_member(group, order, agent);
+            editor.world.groups.remove_member(left, order);
+            Catalog::joined(&mut editor);
             editor.note_move();
             editor.block.wake(editor.lane);
             self.scheduler.claims.let_go_of_cooldowns(old, agent);

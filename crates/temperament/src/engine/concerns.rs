@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::state::Engine;
 use crate::definitions::{Key, Project, Scope};
 use crate::formula::DirtyMask;
+use crate::scheduler::Hold;
 use crate::store::{Block, Board, Marks, World, lanes, lanes_where};
 use crate::value::{EntityId, ValueType};
 
@@ -109,6 +110,12 @@ fn any_target(project: &Project, block: &Block, lane: usize, holds: impl Fn(Enti
             let guarded = extras.guards.waits.iter().map(|(used, _)| used).chain(&extras.guards.forced);
             let queries = extras.searches.results.iter().map(|result| &result.query);
             let asked = queries.flat_map(|query| query.targets.iter().chain([&query.target]).copied());
-            guarded.map(|used| used.target).chain(asked).flatten().any(holds)
+            let steps = extras.searches.results.iter().flat_map(|result| &result.bound).flat_map(|plan| &plan.steps);
+            let bound = steps.flat_map(|step| step.picks.into_iter().chain([step.target]));
+            let held = extras
+                .reservations
+                .iter()
+                .map(|(_, hold)| if let Hold::Share(share) = hold { Some(share.thing) } else { None });
+            guarded.map(|used| used.target).chain(asked).chain(bound).chain(held).flatten().any(holds)
         })
 }

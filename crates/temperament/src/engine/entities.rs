@@ -2,6 +2,7 @@
 
 use super::hooks::TickHooks;
 use super::mirrors::mirror_fields_of;
+use super::reservations::free_thing;
 use super::state::Engine;
 use crate::definitions::{Catalog, Error, Lookup, Project, Scope};
 use crate::formula::DirtyMask;
@@ -61,6 +62,7 @@ impl Engine {
         if let Some(mut editor) = agent.and_then(|agent| self.editor(agent).ok()) {
             editor.apply(Project::SELF, Edit::Clear);
         }
+        free_thing(self, id);
         Catalog::entity_removed(self, handle);
         Ok(())
     }

@@ -21,6 +21,8 @@ pub(crate) fn set_paused(engine: &mut Engine, agent: AgentId, paused: bool) -> R
         if let Some(extras) = &mut profile.extras {
             engine.scheduler.cancel_jobs(profile.order, &mut extras.searches);
         }
+        // It could not take up a token, so it must keep none waiting.
+        engine.scheduler.claims.tokens.set_bids(profile.order, agent, &[]);
         Catalog::paused(&mut engine.editor_at(slot));
     } else {
         engine.blocks[slot.block()].attend(slot.lane());

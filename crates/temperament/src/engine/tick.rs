@@ -2,10 +2,12 @@
 
 use super::concerns::wake_the_concerned;
 use super::deferral::defer_all_but;
+use super::fields::write_field;
 use super::hooks::TickHooks;
 use super::jobs::run_jobs;
 use super::messages::{deliver_messages, reset_group_cooldowns};
 use super::mirrors::mirror_fields;
+use super::reservations::hand_out_tokens;
 use super::schedule::{Schedule, Sensing};
 use super::state::Engine;
 use super::turns::{settle_turn, think_in_turn};
@@ -29,6 +31,7 @@ impl Engine {
         self.think_freely();
         reset_group_cooldowns(self);
         think_in_turn(self);
+        hand_out_tokens(self);
         self.scheduler.end_tick(self.world.now, self.schedule.counters.deferred > 0);
         self.take_effect(first);
         Catalog::after_think(self, first);
@@ -103,9 +106,14 @@ impl Engine {
             self.warnings.extend(scratch.thinker.warnings.drain(..));
         }
         writes.sort_unstable_by_key(|(write, position)| (write.order, *position));
-        for (SharedWrite { group, key, edit, .. }, _) in writes.drain(..) {
-            self.world.apply(&self.definitions.project, group, key, edit);
+        let mut writes = std::mem::take(writes);
+        for (SharedWrite { group, holder, key, edit, .. }, _) in writes.drain(..) {
+            match holder {
+                Some(holder) => write_field(self, holder, key, edit),
+                None => self.world.apply(&self.definitions.project, group, key, edit),
+            }
         }
+        self.schedule.writes = writes;
     }
 
     /// Halts a node of an agent's brain at once, whatever runs below it, with the reason `removed`.

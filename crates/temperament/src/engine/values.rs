@@ -45,7 +45,8 @@ impl Engine {
         let keys = &self.definitions.project.keys;
         let (Some(index), Some(slot)) = (keys.find_id(key.0), self.slots.get(agent.0)) else { return false };
         let key = &keys[index];
-        let is_plain = key.kind == KeyKind::Blackboard && key.scope == Scope::Agent && key.stamp.is_none();
+        let is_plain =
+            key.kind == KeyKind::Blackboard && key.scope == Scope::Agent && key.stamp.is_none() && !key.is_need;
         if !is_plain || key.value_type != value_type || !number.is_finite() {
             return false;
         }

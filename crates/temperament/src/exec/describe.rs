@@ -47,7 +47,10 @@ impl<'a> Describer<'a> {
         let text = match &value {
             Value::Entity(entity) => world.describe(*entity),
             Value::Entities(list) => {
-                format!("[{}]", list.iter().map(|entity| world.describe(*entity)).collect::<Vec<_>>().join(", "))
+                const MOST_NAMED: usize = 12;
+                let names = list.iter().take(MOST_NAMED).map(|entity| world.describe(*entity));
+                let rest = (list.len() > MOST_NAMED).then(|| format!("and {} more", list.len() - MOST_NAMED));
+                format!("[{}]", names.chain(rest).collect::<Vec<_>>().join(", "))
             }
             other => other.to_string(),
         };

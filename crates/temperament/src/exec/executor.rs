@@ -67,6 +67,8 @@ pub(crate) struct Executor<'a, T> {
     pub resuming: bool,
     /// Whether the walk is inside a step whose success is in, and which a node above it keeps.
     pub is_finishing: bool,
+    /// The last node that failed because others went first. That is no end of its tactic, and arms no guard.
+    pub turned_away: Option<NodeId>,
 }
 
 impl<T: Tracer> Executor<'_, T> {

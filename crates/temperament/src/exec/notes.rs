@@ -51,6 +51,11 @@ impl<T: Tracer> Executor<'_, T> {
         Status::Failure
     }
 
+    /// Whether the failure of this node has come from one below it that was turned away.
+    pub(crate) fn was_turned_away(&self, node: NodeId) -> bool {
+        self.turned_away.is_some_and(|below| (node..self.brain.end(node)).contains(&below))
+    }
+
     /// The failure of a node that has tried and found no way.
     #[inline(always)]
     pub(crate) fn fail(&mut self, node: NodeId, why: impl FnOnce(&Self) -> String) -> Status {

@@ -40,11 +40,13 @@ pub(crate) struct ExecutorScratch {
     pub assumed: Option<(NodeId, Option<EntityId>)>,
 }
 
-/// A write to a shared blackboard, which is made once every agent has thought.
+/// A write to a shared blackboard or a field, which is made once every agent has thought.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SharedWrite {
     pub order: u64,
     pub group: u32,
+    /// For a write to a field, the handle of its entity.
+    pub holder: Option<u32>,
     pub key: KeyIndex,
     pub edit: Edit,
 }
@@ -86,6 +88,9 @@ pub(crate) struct ThinkerScratch {
     /// For checking what is left of a plan.
     pub steps: Vec<usize>,
     pub checker: crate::plan::Search,
+    pub replay: crate::plan::ThingReplay,
+    /// Set while the arguments of a step with picks are loaded.
+    pub picks: Option<crate::plan::Picks>,
     pub writes: Vec<SharedWrite>,
     pub messages: Vec<Message>,
     /// The group cooldowns that were reset by agents who do not take turns.

@@ -57,6 +57,7 @@ impl ThinkScratch {
             tally: Default::default(),
             resuming: false,
             is_finishing: false,
+            turned_away: None,
         }
     }
 

@@ -3,11 +3,11 @@
 use super::dependencies::Dependencies;
 use super::scratch::{Feedback, OwnEdit, SharedWrite, ThinkerScratch};
 use crate::commands::{ArgumentPool, Arguments};
-use crate::definitions::{Action, Change, Input, NodeId, Project, Scope, Signal, Warning, Write};
+use crate::definitions::{Action, Change, Input, Project, Scope, Signal, Warning, Write};
 use crate::formula::{DirtyMask, Expr, LANES, Slot, ValueExpr};
 use crate::scheduler::{ClaimReader, GroupCooldown, Scheduler};
 use crate::store::{AgentData, Edit, Extras, Frame, GuardState, Own, Profile, Reader, Storage, View, World};
-use crate::value::{EntityId, GuardIndex, KeyIndex, Parts, Position, Time, Value};
+use crate::value::{EntityId, GuardIndex, KeyIndex, Parts, Time, Value};
 
 pub(crate) struct Thinker<'a> {
     pub project: &'a Project,
@@ -83,7 +83,7 @@ impl Thinker<'_> {
             }
         } else {
             let &Profile { order, group, .. } = self.profile();
-            self.scratch.writes.push(SharedWrite { order, group, key: index, edit });
+            self.scratch.writes.push(SharedWrite { order, group, holder: None, key: index, edit });
         }
     }
 
@@ -126,8 +126,14 @@ impl Thinker<'_> {
     }
 
     pub(crate) fn write(&mut self, writes: &[Write]) {
-        writes.iter().flat_map(|write| write.change.formulas()).for_each(|expr| self.depend_on(expr));
-        for ((key, edit), write) in self.read(|reader| reader.edits(writes)).into_iter().zip(writes) {
+        writes.iter().flat_map(Write::formulas).for_each(|expr| self.depend_on(expr));
+        let (edits, holders) = self.read(|reader| (reader.edits(writes), reader.holders(writes)));
+        for (((key, edit), holder), write) in edits.into_iter().zip(holders).zip(writes) {
+            if write.holder.is_some() {
+                let &Profile { order, group, .. } = self.profile();
+                self.scratch.writes.push(SharedWrite { order, group, holder: Some(holder), key, edit });
+                continue;
+            }
             let position = self.scratch.own_edits.len();
             self.apply(key, edit);
             if let Some(kept) = self.scratch.own_edits.get_mut(position) {
@@ -165,6 +171,11 @@ impl Thinker<'_> {
         given.iter().flat_map(|argument| &argument.parts).for_each(|part| self.depend_on(part));
         let mut frame: Frame = self.read(|reader| given.iter().map(|argument| reader.parts(argument)).collect());
         frame.extend(action.parameters[given.len()..].iter().map(|parameter| parameter.default_parts()));
+        if let Some(picks) = self.scratch.picks {
+            for (parts, pick) in frame.iter_mut().zip(picks).take(action.picks.len()) {
+                parts[0] = self.world.entities.handle_or_none(pick) as f32;
+            }
+        }
         self.scratch.frame = frame;
     }
 
@@ -186,7 +197,7 @@ impl Thinker<'_> {
             || self.argument_values(action).zip(from.iter()).any(|(now, (_, then))| now != *then)
     }
 
-    fn claims(&mut self) -> Option<ClaimReader<'_>> {
+    pub(super) fn claims(&mut self) -> Option<ClaimReader<'_>> {
         Some(ClaimReader { claims: &self.scheduler?.claims, log: Some(&mut self.scratch.turn.claims) })
     }
 
@@ -213,34 +224,6 @@ impl Thinker<'_> {
         }
     }
 
-    /// Whether no other agent has reserved a place. The agent wakes when that changes.
-    pub(crate) fn is_free(&mut self, at: Position) -> bool {
-        let (id, place) = (self.profile().id, self.view().place_at(at));
-        self.claims().is_some_and(|mut claims| !claims.is_taken(place, id))
-    }
-
-    pub(crate) fn reserve(&mut self, node: NodeId, at: Position) -> bool {
-        let granted = self.is_free(at);
-        if granted {
-            let place = self.view().place_at(at);
-            self.extras().reservations.push((node, place));
-            self.scratch.turn.claims.take(place);
-            self.dependencies.restless = true;
-        }
-        granted
-    }
-
-    pub(crate) fn release(&mut self, node: NodeId) {
-        let Some(extras) = &mut self.data.profiles[self.lane].extras else { return };
-        let Some(position) = extras.reservations.iter().position(|(holder, _)| *holder == node) else { return };
-        let (_, place) = extras.reservations.remove(position);
-        if !extras.reservations.iter().any(|(_, other)| *other == place) {
-            self.scratch.turn.claims.leave(place);
-            // What it has read of its own place is not watched, and others may now take that.
-            self.dependencies.restless = true;
-        }
-    }
-
     pub(crate) fn note_feedback(&mut self, signal: Signal, goal: u32, cost: f32, extra_cost: f32) {
         if !self.project.signals.is_empty() {
             let (turn, agent) = ((self.profile().order, self.scratch.feedback.len()), self.profile().id);
@@ -255,6 +238,7 @@ fn is_relative(project: &Project, write: &Write) -> bool {
     let is_key = |slot: Slot| matches!(project.inputs[slot.index()], Input::Own(column) if key.columns().contains(&(column as usize)));
     match &write.change {
         Change::Set(value) => value.parts.iter().any(|part| part.formula.slots().any(is_key)),
+        Change::Increase(_) => true,
         Change::Clear | Change::Add(_) | Change::Remove(_) => false,
     }
 }

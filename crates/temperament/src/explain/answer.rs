@@ -96,6 +96,9 @@ impl fmt::Display for WhyNot {
                 return write!(formatter, "\n  it starts with no change, now or within the next few thinks");
             }
             () if self.needs_only_luck => return write!(formatter, "\n  it wins with a luckier roll{when}"),
+            () if self.reason.contains(TacticReport::NOT_GIVEN) => {
+                return write!(formatter, "\n  its squad must ask it first");
+            }
             () if !self.suggestions.is_empty() => ("", &self.suggestions),
             () if !self.with_luck.is_empty() => ("a luckier roll and ", &self.with_luck),
             () if self.reason.contains(TacticReport::NO_TARGET) && !self.reason.contains(TacticReport::NEVER) => {

@@ -2,6 +2,7 @@
 
 use super::explanation::Explanation;
 use super::hindsight::{before_start, before_writes, clouded_decisions, is_left_behind};
+use super::reservations::reservations_in_words;
 use super::sandbox::Sandbox;
 use super::visits::{Inquiry, Visit};
 use crate::definitions::{Error, KeyKind, NodeId};
@@ -9,10 +10,13 @@ use crate::engine::{Engine, RunningAction, is_paused};
 use crate::exec::{Describer, Note, Status};
 use crate::report::{ChoiceReport, ConditionReport, FormulaReport, NamedValue, TacticReport, TacticVerdict};
 use crate::store::{AgentSlot, Decision};
+use crate::systems::interactions::Interactions;
 use crate::systems::mind::Mind;
+use crate::systems::needs::Needs;
 use crate::systems::points::Points;
 use crate::systems::senses::Senses;
 use crate::systems::social::Social;
+use crate::systems::squads::Squads;
 use crate::systems::system::System;
 use crate::value::{AgentId, KeyIndex, time};
 
@@ -32,6 +36,7 @@ pub(crate) fn explain_agent(engine: &Engine, agent: AgentId) -> Result<Explanati
     let name = |running: RunningAction| definitions.action_name(running.action).unwrap_or_default().to_owned();
     let running = (0..brain.nodes.len()).filter(|&node| inquiry.is_running(node)).map(|node| brain.info[node].original);
     let (pressures, relationships) = Social::report(engine, view);
+    let [needs, schedules] = Needs::report(engine, view);
     let mut explanation = Explanation {
         character: definitions.character_name(engine.character_of(agent)?).unwrap_or_default().to_owned(),
         time: time::seconds(engine.world.now),
@@ -50,6 +55,11 @@ pub(crate) fn explain_agent(engine: &Engine, agent: AgentId) -> Result<Explanati
         senses: Senses::report(engine, view),
         pressures,
         relationships,
+        needs,
+        schedules,
+        reservations: reservations_in_words(view, inquiry.claims),
+        interactions: Interactions::report(engine, view),
+        squad: Squads::report(engine, view),
         ..Explanation::default()
     };
     if !brain.nodes.is_empty() {
@@ -125,8 +135,9 @@ impl Walk<'_> {
         let idle_tactics = brain
             .children(node)
             .filter(|&child| brain.nodes[child].choice.is_some() && !brain.info[child].twin && Some(child) != running);
-        let plans =
-            idle_tactics.filter_map(|tactic| brain.nodes[tactic + 1].kind.plan_report(inquiry.view, tactic + 1, false));
+        let plans = idle_tactics.filter_map(|tactic| {
+            brain.nodes[tactic + 1].kind.plan_report(inquiry.view, inquiry.claims, tactic + 1, false)
+        });
         explanation.plans.extend(plans);
     }
 
@@ -154,14 +165,26 @@ fn add_lasting_results(inquiry: &mut Inquiry, node: NodeId, parent: &Visit, expl
 fn add_notes(inquiry: &Inquiry, visit: &Visit, ended: Option<&Decision>, explanation: &mut Explanation) {
     let (brain, node) = (inquiry.brain, visit.node);
     let conditions = visit.notes.iter().filter_map(|note| match note {
-        Note::Tested { holds, test } => Some((*holds, test.clone())),
-        Note::Refused(why) => Some((false, FormulaReport { formula: why.clone(), value: 0.0, inputs: Vec::new() })),
+        Note::Tested { holds, test } => Some((*holds, test.clone(), false)),
+        Note::Refused(why) => {
+            Some((false, FormulaReport { formula: why.clone(), value: 0.0, inputs: Vec::new() }, true))
+        }
         _ => None,
     });
     let shown = brain.info[node].original;
-    explanation.conditions.extend(conditions.map(|(holds, test)| ConditionReport { node: shown, holds, test }));
+    explanation.conditions.extend(conditions.map(|(holds, test, is_refusal)| ConditionReport {
+        node: shown,
+        holds,
+        test,
+        is_refusal,
+    }));
     explanation.choices.extend(judged_choice(inquiry, visit, ended));
-    explanation.plans.extend(brain.nodes[node].kind.plan_report(inquiry.view, node, inquiry.is_running(node)));
+    explanation.plans.extend(brain.nodes[node].kind.plan_report(
+        inquiry.view,
+        inquiry.claims,
+        node,
+        inquiry.is_running(node),
+    ));
 }
 
 /// How the tactics of a visited `Choose` stand, with a winner that ended at once marked as such.

@@ -5,9 +5,11 @@ use std::fmt::{Display, Formatter, Result};
 use serde::Serialize;
 
 use crate::report::{ChoiceReport, ConditionReport, NamedValue, PlanReport, PointsReport, joined};
+use crate::systems::interactions::InteractionReport;
 use crate::systems::mind::MindReport;
 use crate::systems::senses::SensesReport;
 use crate::systems::social::Relationship;
+use crate::systems::squads::SquadReport;
 use crate::value::Value;
 
 /// The text has room for this many relationships.
@@ -81,6 +83,16 @@ pub struct Explanation {
     pub pressures: Vec<NamedValue>,
     /// Its stance toward each person whom it remembers, with the events behind it.
     pub relationships: Vec<Relationship>,
+    /// Every need. They are among the blackboard's keys too.
+    pub needs: Vec<NamedValue>,
+    /// What each schedule calls for now.
+    pub schedules: Vec<NamedValue>,
+    /// What it keeps from other agents and the tokens that it waits for, in words.
+    pub reservations: Vec<String>,
+    /// The interactions that it is in, and then the last few that have ended.
+    pub interactions: Vec<InteractionReport>,
+    /// Its squad, if its group is one.
+    pub squad: Option<SquadReport>,
 }
 
 impl Display for Explanation {
@@ -100,6 +112,9 @@ impl Display for Explanation {
         self.conditions.iter().try_for_each(|condition| write!(formatter, "\n  {condition}"))?;
         self.choices.iter().try_for_each(|choice| write!(formatter, "\n  tactics:{choice}"))?;
         self.plans.iter().try_for_each(|plan| write!(formatter, "\n  {plan}"))?;
+        self.reservations.iter().try_for_each(|words| write!(formatter, "\n  {words}"))?;
+        self.interactions.iter().try_for_each(|interaction| write!(formatter, "\n  {interaction}"))?;
+        self.squad.iter().try_for_each(|squad| write!(formatter, "\n  {squad}"))?;
         self.points.iter().take(MOST_POINT_QUERIES).try_for_each(|points| write!(formatter, "\n  {points}"))?;
         write!(formatter, "{}", self.senses)?;
         let felt: Vec<&NamedValue> =
@@ -107,6 +122,8 @@ impl Display for Explanation {
         let lists = [
             ("traits", joined(&self.traits, ", ")),
             ("emotions", joined(felt, ", ")),
+            ("needs", joined(&self.needs, ", ")),
+            ("schedule", joined(&self.schedules, ", ")),
             ("matrix", joined(&self.matrix, ", ")),
             ("pressure", joined(&self.pressures, ", ")),
         ];

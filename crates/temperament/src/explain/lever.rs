@@ -33,6 +33,7 @@ enum Kind<'a> {
 
 fn can_move(key: &Key) -> bool {
     matches!(key.kind, KeyKind::Trait(_) | KeyKind::Emotion(_) | KeyKind::Blackboard)
+        && !key.is_supplied
         && matches!(key.value_type, ValueType::Number | ValueType::Bool | ValueType::Text)
 }
 
@@ -109,7 +110,7 @@ impl<'a> Lever<'a> {
             }
             (KeyKind::Trait(range), _) => Domain::Number(Some((range.low, range.high))),
             (KeyKind::Emotion(_), _) => Domain::Number(Some((0.0, 1.0))),
-            _ => Domain::Number(None),
+            _ => Domain::Number(key.is_need.then_some((0.0, 1.0))),
         }
     }
 

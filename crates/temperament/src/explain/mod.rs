@@ -8,6 +8,7 @@ mod hindsight;
 mod lever;
 mod obstacle;
 mod outline;
+mod reservations;
 mod rewind;
 mod sandbox;
 mod search;

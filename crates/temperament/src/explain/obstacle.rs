@@ -50,7 +50,7 @@ fn follow_path(inquiry: &mut Inquiry, visit: &Visit, path: &[NodeId], found: &mu
                         _ => failure_in_words(brain, *node, note),
                     }));
                 }
-                None if best.lacks_target() => {}
+                None if best.lacks_target() || best.reason.contains(TacticReport::NOT_GIVEN) => {}
                 None => found.extend(why_its_node_fails(inquiry, child, best, target)),
             }
         }

@@ -99,8 +99,11 @@ impl<'e> Trials<'e> {
                 return has_won;
             }
             scratch.executor.commands.clear();
-            for SharedWrite { group, key, edit, .. } in scratch.thinker.writes.drain(..) {
-                world.to_mut().apply(self.project, group, key, edit);
+            for SharedWrite { group, holder, key, edit, .. } in scratch.thinker.writes.drain(..) {
+                match holder {
+                    Some(holder) => world.to_mut().edit_field(self.project, holder, key, edit),
+                    None => world.to_mut().apply(self.project, group, key, edit),
+                }
             }
             if !dependencies.restless {
                 break;

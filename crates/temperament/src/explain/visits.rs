@@ -7,6 +7,7 @@ use crate::definitions::{Brain, NodeId, NodeStatus};
 use crate::engine::Engine;
 use crate::exec::{Executor, Note, Status};
 use crate::report::{ChoiceReport, TacticReport, TacticVerdict};
+use crate::scheduler::Claims;
 use crate::store::{AgentSlot, Use, View};
 use crate::value::EntityId;
 
@@ -174,6 +175,7 @@ pub(crate) fn failure_in_words(brain: &Brain, node: NodeId, note: &Note) -> Opti
 pub(crate) struct Inquiry<'e> {
     pub view: View<'e>,
     pub brain: &'e Brain,
+    pub claims: &'e Claims,
     statuses: Cow<'e, [NodeStatus]>,
     memory: &'e [u64],
     pub sandbox: Sandbox<'e>,
@@ -185,6 +187,7 @@ impl<'e> Inquiry<'e> {
         Self {
             view,
             brain: &view.character().program.brain,
+            claims: &engine.scheduler.claims,
             statuses: block.statuses_of(view.project, slot.lane()),
             memory: block.memory_of(view.project, slot.lane()),
             sandbox: Sandbox::new(engine, slot),

@@ -9,6 +9,7 @@ mod interval;
 pub(crate) mod maths;
 mod operator;
 mod program;
+mod reduction;
 mod vectorised;
 
 pub(crate) use columns::{LANES, Lanes, Operand};
@@ -16,3 +17,4 @@ pub(crate) use expr::{DirtyMask, Expr, FAR, ValueExpr};
 pub(crate) use interval::Interval;
 pub(crate) use operator::{Binary, Ternary, Unary};
 pub(crate) use program::{Formula, Op, Slot};
+pub(crate) use reduction::{Members, Reduction};

@@ -48,6 +48,10 @@ macro_rules! functions {
             fn describe(self, view: $crate::store::View) -> Option<(String, $crate::value::ValueType)> {
                 match self { $($($(Self::$input(input) => input.describe(view),)+)?)* }
             }
+
+            fn anatomy(&mut self) -> $crate::definitions::Anatomy<'_> {
+                match self { $($($(Self::$input(input) => input.anatomy(),)+)?)* }
+            }
         }
     };
 }

@@ -2,7 +2,7 @@
 
 use super::function::Function;
 use crate::compile::{Compiler, Meaning, Typed};
-use crate::definitions::{Input, Owner};
+use crate::definitions::{Anatomy, Input, Owner};
 use crate::formula::maths::truth;
 use crate::formula::{Binary, DirtyMask, FAR, Formula, Interval};
 use crate::schema::{Field, Schema, Type};
@@ -42,6 +42,10 @@ pub(crate) struct WasSet {
 }
 
 impl FeatureInput for WasSet {
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        if let Owner::Entity(holder) = &mut self.owner { Anatomy::Member(holder) } else { Anatomy::Leaf }
+    }
+
     fn read(self, reader: &mut Reader) -> f32 {
         truth(reader.stamp(self.owner, self.stamp) != NEVER)
     }

@@ -2,7 +2,7 @@
 
 use super::function::Function;
 use crate::compile::{Compiler, Summary, Typed, keep_operands};
-use crate::definitions::{Project, Warning};
+use crate::definitions::{Anatomy, Project, Warning};
 use crate::formula::maths::truth;
 use crate::formula::{DirtyMask, Formula, Interval};
 use crate::schema::{Field, Schema, Type};
@@ -40,6 +40,10 @@ impl Function for CanSee {
 pub(crate) struct ClearLine(u32);
 
 impl FeatureInput for ClearLine {
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        Anatomy::Operands(&mut self.0, 8)
+    }
+
     fn read(self, reader: &mut Reader) -> f32 {
         let Some((a, b)) = reader.position_operand(self.0).zip(reader.position_operand(self.0 + 4)) else { return 0.0 };
         let view = reader.view;

@@ -1,12 +1,9 @@
 //! Functions of lists of entities. In their second argument, `it` is each entity in turn.
 
-use ordered_float::OrderedFloat;
-
 use super::function::Function;
 use crate::compile::{Compiler, Summary, Typed, keep_operands, list_read, position_if, repeatable};
-use crate::definitions::{ListRead, Project};
-use crate::formula::maths::truth;
-use crate::formula::{Binary, DirtyMask, Formula, Interval};
+use crate::definitions::{Anatomy, ListRead, Project};
+use crate::formula::{Binary, DirtyMask, Formula, Interval, Members, Reduction};
 use crate::schema::{Field, Schema, Type};
 use crate::source::{Fault, Span};
 use crate::store::{FeatureInput, Reader, View};
@@ -21,39 +18,23 @@ const ONLY: Field = Field::optional("test", Type::Condition, "What must hold of 
 const X: Field = Field::required("x", Type::NUMBER, "A number for each entity, as `it`");
 const ENTITY: Field = Field::required("entity", Type::Formula, "The entity to look for");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
-    Count,
-    Any,
-    All,
-    Contains,
-    Sum,
-    Mean,
-    Most,
-    Least,
-    Best,
-    Nearest,
-}
-
-impl Kind {
-    /// The types of its second argument and of its result.
-    fn types(self) -> (ValueType, ValueType) {
-        use ValueType::{Bool, Entity, Number};
-        match self {
-            Self::Count => (Bool, Number),
-            Self::Any | Self::All => (Bool, Bool),
-            Self::Contains => (Entity, Bool),
-            Self::Sum | Self::Mean | Self::Most | Self::Least => (Number, Number),
-            Self::Best => (Number, Entity),
-            Self::Nearest => (Bool, Entity),
-        }
+/// The types of a function's second argument and of its result.
+fn types_of(kind: Reduction) -> (ValueType, ValueType) {
+    use ValueType::{Bool, Entity, Number};
+    match kind {
+        Reduction::Count => (Bool, Number),
+        Reduction::Any | Reduction::All => (Bool, Bool),
+        Reduction::Contains => (Entity, Bool),
+        Reduction::Sum | Reduction::Mean | Reduction::Most | Reduction::Least => (Number, Number),
+        Reduction::Best => (Number, Entity),
+        Reduction::Nearest => (Bool, Entity),
     }
 }
 
 /// One call, which goes through a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fold {
-    kind: Kind,
+    kind: Reduction,
     /// False for a part of `centre`, which explanations do not show.
     is_written: bool,
     list: ListRead,
@@ -69,7 +50,7 @@ macro_rules! folds {
             const SCHEMA: Schema = Schema::in_order($name, $usage, &[LIST, $second], $help);
 
             fn bind(compiler: &mut Compiler, arguments: Vec<Typed>, span: Span) -> Option<Typed> {
-                bind_fold(compiler, Kind::$kind, arguments, span)
+                bind_fold(compiler, Reduction::$kind, arguments, span)
             }
         }
     )*};
@@ -88,10 +69,10 @@ folds! {
     Nearest: "nearest", "nearest(list)` or `nearest(list, test)", ONLY, "The nearest other entity that passes, or nothing";
 }
 
-fn bind_fold(compiler: &mut Compiler, kind: Kind, arguments: Vec<Typed>, span: Span) -> Option<Typed> {
-    let (mut arguments, (takes, gives)) = (arguments.into_iter(), kind.types());
+fn bind_fold(compiler: &mut Compiler, kind: Reduction, arguments: Vec<Typed>, span: Span) -> Option<Typed> {
+    let (mut arguments, (takes, gives)) = (arguments.into_iter(), types_of(kind));
     let (list, second) = (arguments.next()?, arguments.next());
-    if kind == Kind::Count && second.is_none() {
+    if kind == Reduction::Count && second.is_none() {
         // A list's column holds its length.
         return Some(Typed::new(gives, compiler.scalar(list, ValueType::Entities)?, span));
     }
@@ -102,7 +83,7 @@ fn bind_fold(compiler: &mut Compiler, kind: Kind, arguments: Vec<Typed>, span: S
 
 fn fold(
     compiler: &mut Compiler,
-    kind: Kind,
+    kind: Reduction,
     is_written: bool,
     list: ListRead,
     second: Formula,
@@ -111,7 +92,7 @@ fn fold(
     let each = compiler.bounds(&second).union(Interval::exactly(0.0));
     // The length is kept as an operand only so that the summary covers whose list it is.
     let (operand, mut summary) = keep_operands(compiler, vec![second.clone(), Formula::read(list.length)], span)?;
-    if kind != Kind::Contains {
+    if kind != Reduction::Contains {
         let (inner, outer) = (compiler.summarize(&second), &compiler.slots.summaries[list.length.index()]);
         summary.mask = inner.mask.without(DirtyMask::IT) | outer.mask;
         summary.loops = outer.loops.max(inner.loops + 1);
@@ -121,15 +102,17 @@ fn fold(
             Fault::error(span, format!("functions of lists nest more than {MOST_NESTED} deep, which is the limit"));
         return compiler.report(fault.help("`Set` a key to an inner result first"));
     }
-    if kind == Kind::Nearest {
+    if kind == Reduction::Nearest {
         let keys = &compiler.project.keys;
         summary.mask |= keys[Project::POSITION].mask | keys[Project::SELF].mask | DirtyMask::ENTITIES;
     }
     let bounds = match kind {
-        Kind::Any | Kind::All | Kind::Contains => Interval::UNIT,
-        Kind::Count | Kind::Best | Kind::Nearest => Interval::new(0.0, f32::INFINITY),
-        Kind::Most | Kind::Least => each,
-        Kind::Sum | Kind::Mean => Interval::new(if each.low < 0.0 { f32::NEG_INFINITY } else { 0.0 }, f32::INFINITY),
+        Reduction::Any | Reduction::All | Reduction::Contains => Interval::UNIT,
+        Reduction::Count | Reduction::Best | Reduction::Nearest => Interval::new(0.0, f32::INFINITY),
+        Reduction::Most | Reduction::Least => each,
+        Reduction::Sum | Reduction::Mean => {
+            Interval::new(if each.low < 0.0 { f32::NEG_INFINITY } else { 0.0 }, f32::INFINITY)
+        }
     };
     let input = Fold { kind, is_written, list, operand };
     Some(Formula::read(compiler.slot(input.into(), Summary { bounds, ..summary })))
@@ -137,43 +120,36 @@ fn fold(
 
 impl FeatureInput for Fold {
     fn read(self, reader: &mut Reader) -> f32 {
-        let (view, members, outer) = (reader.view, reader.members(self.list), reader.it);
-        if self.kind == Kind::Contains {
-            return truth(members.contains(&(reader.operand(self.operand) as u32)));
-        }
-        let mut each = members.iter().map(|&handle| {
-            reader.it = handle;
-            (handle, reader.operand(self.operand))
-        });
-        let result = match self.kind {
-            Kind::Count => each.filter(|&(_, holds)| holds != 0.0).count() as f32,
-            Kind::Any | Kind::Contains => truth(each.any(|(_, holds)| holds != 0.0)),
-            Kind::All => truth(each.all(|(_, holds)| holds != 0.0)),
-            Kind::Sum | Kind::Mean => {
-                let sum = each.fold(0.0, |sum, (_, x)| sum + f64::from(x));
-                let count = if self.kind == Kind::Mean { members.len().max(1) } else { 1 };
-                ((sum / count as f64) as f32).clamp(f32::MIN, f32::MAX)
-            }
-            Kind::Most => each.map(|(_, x)| x).reduce(f32::max).unwrap_or(0.0),
-            Kind::Least => each.map(|(_, x)| x).reduce(f32::min).unwrap_or(0.0),
-            Kind::Best => each.min_by_key(|&(_, score)| OrderedFloat(-score)).map_or(0.0, |(handle, _)| handle as f32),
-            Kind::Nearest => nearest(view, each.filter(|&(_, holds)| holds != 0.0).map(|(handle, _)| handle)) as f32,
-        };
+        let (members, outer) = (reader.members(self.list), reader.it);
+        let result = self.kind.of(members, &mut Call { reader, operand: self.operand });
         reader.it = outer;
         result
     }
 
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        Anatomy::Fold { reduction: self.kind, list: self.list, operand: self.operand }
+    }
+
     fn describe(self, view: View) -> Option<(String, ValueType)> {
-        self.is_written.then(|| (view.project.call_text(self.operand), self.kind.types().1))
+        self.is_written.then(|| (view.project.call_text(self.operand), types_of(self.kind).1))
     }
 }
 
-/// 0 if none of the others has a position, or if the agent has none.
-fn nearest(view: View, handles: impl Iterator<Item = u32>) -> u32 {
-    let (own, Some(here)) = (view.handle(), view.position()) else { return 0 };
-    let others = handles.filter(|&handle| handle != own);
-    let placed = others.filter_map(|handle| Some((handle, view.world.entities.position(handle)?.distance(here))));
-    placed.min_by_key(|&(_, distance)| OrderedFloat(distance)).map_or(0, |(handle, _)| handle)
+struct Call<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    operand: u32,
+}
+
+impl Members for Call<'_, '_> {
+    fn argument(&mut self, it: Option<u32>) -> f32 {
+        self.reader.it = it.unwrap_or(self.reader.it);
+        self.reader.operand(self.operand)
+    }
+
+    fn distance(&self, entity: u32) -> Option<f32> {
+        let view = self.reader.view;
+        Some(view.world.entities.position(entity).filter(|_| entity != view.handle())?.distance(view.position()?))
+    }
 }
 
 pub(crate) struct Centre;
@@ -190,8 +166,10 @@ impl Function for Centre {
         let (list, it) = (list_read(compiler, arguments.pop()?)?, compiler.read_it(span));
         // Each part of a missing position is 0.
         let parts = compiler.convert(it, ValueType::Position)?.parts;
-        let sums: Vec<_> =
-            parts.into_iter().map(|part| fold(compiler, Kind::Sum, false, list, part, span)).collect::<Option<_>>()?;
+        let sums: Vec<_> = parts
+            .into_iter()
+            .map(|part| fold(compiler, Reduction::Sum, false, list, part, span))
+            .collect::<Option<_>>()?;
         let exists = repeatable(compiler, sums[3].clone().binary(Binary::Greater, &Formula::constant(0.0)), span)?;
         Some(position_if(exists, |axis| sums[axis].clone().binary(Binary::Divide, &sums[3]), span))
     }

@@ -16,7 +16,9 @@ functions! {
         spatial: Point, Distance;
         vectors: Direction, Length, Dot, Angle;
         line_of_sight: CanSee reads ClearLine;
+        same_map: SameMap reads SharesMap;
         costs: PlanCost, RouteCost;
+        slot: SlotOf reads HeldSlot;
     }
     curves {
         curves: Linear, Power, Logistic, Step, Bell, Points, Named;

@@ -1,9 +1,9 @@
 //! Functions of positions.
 
 use super::function::{Function, numbers};
-use crate::compile::{Compiler, Meaning, Typed};
+use crate::compile::{Compiler, Meaning, Typed, distance_or};
 use crate::definitions::Project;
-use crate::formula::{Binary, FAR, Formula, Ternary, Unary};
+use crate::formula::{FAR, Formula};
 use crate::schema::{Field, Schema, Type};
 use crate::source::Span;
 use crate::value::ValueType;
@@ -39,12 +39,8 @@ impl Function for Distance {
     );
 
     fn bind(compiler: &mut Compiler, mut arguments: Vec<Typed>, span: Span) -> Option<Typed> {
-        let to = compiler.convert(arguments.pop()?, ValueType::Position);
+        let to = arguments.pop()?;
         let from = arguments.pop().or_else(|| compiler.read_key(Project::POSITION, span))?;
-        let (from, to) = (compiler.convert(from, ValueType::Position)?.parts, to?.parts);
-        let square = |axis: usize| from[axis].clone().binary(Binary::Subtract, &to[axis]).unary(Unary::Square);
-        let length = square(0).binary(Binary::Add, &square(1)).binary(Binary::Add, &square(2)).unary(Unary::Sqrt);
-        let both_exist = from[3].clone().binary(Binary::And, &to[3]);
-        Some(Typed::new(ValueType::Number, both_exist.ternary(Ternary::If, &length, &Formula::constant(FAR)), span))
+        Some(Typed::new(ValueType::Number, distance_or(compiler, from, to, FAR)?, span))
     }
 }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::overlay::Overlay;
 use super::presets::Presets;
 use crate::compile::{
-    Compiler, Sections, all_sections, apply_amendments, compile_project, extend_tactics, point_to_amendments,
+    Compiler, Loading, Sections, all_sections, apply_amendments, compile_project, extend_tactics, point_to_amendments,
 };
-use crate::definitions::Definitions;
+use crate::definitions::{Catalog, Definitions};
 use crate::source::{Allowance, Diagnostics, Fault, Limits, Sources};
 use crate::syntax::{Disk, Files, Memory, read_project};
 
@@ -109,7 +109,12 @@ impl Loader {
         let declared = all_sections();
         let amended = apply_amendments(&declared, &mut project_files, &mut faults);
         extend_tactics(&declared, &mut project_files, &self.limits, memory, &mut faults);
-        let sections = Sections::merge(declared, &project_files, &mut faults);
+        let mut generated = Vec::new();
+        let mut sections = Sections::merge(declared, &project_files, &mut faults);
+        Catalog::generate(&sections, &mut |one| {
+            generated.extend(memory.spend(one.node.bytes() + one.name.text.len(), one.name.span).map(|()| one));
+        });
+        faults.extend(generated.iter().filter_map(|one| sections.add(one.section, one.entry())));
         let libraries = files_outside(path, files, &sources);
         let mut compiler = Compiler::new(&sections, sources, files, self.limits, memory, faults);
         compiler.libraries = libraries;

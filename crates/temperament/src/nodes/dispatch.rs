@@ -18,7 +18,7 @@ pub(crate) const fn entry<N: Written + Into<AnyNode>>() -> NodeEntry {
 macro_rules! nodes {
     (
         written { $($module:ident: $($written:ident),+;)* }
-        added_by_loading { $($part_module:ident: $part:ident;)* }
+        added_by_loading { $($part_module:ident: $($part:ident),+;)* }
     ) => {
         $(mod $module;)*
         $(mod $part_module;)*
@@ -27,7 +27,7 @@ macro_rules! nodes {
             const WRITTEN: &[NodeEntry] = &[$($(dispatch::entry::<$module::$written>(),)+)*];
         }
 
-        nodes!(@set $($($module::$written,)+)* $($part_module::$part,)*);
+        nodes!(@set $($($module::$written,)+)* $($($part_module::$part,)+)*);
     };
     (@set $($module:ident::$kind:ident,)*) => {
         use $crate::commands::StopReason;
@@ -73,10 +73,11 @@ macro_rules! nodes {
             pub(crate) fn plan_report(
                 &self,
                 view: $crate::store::View,
+                claims: &$crate::scheduler::Claims,
                 node: NodeId,
                 is_running: bool,
             ) -> Option<$crate::report::PlanReport> {
-                match self { $(Self::$kind(own) => own.plan_report(view, node, is_running),)* }
+                match self { $(Self::$kind(own) => own.plan_report(view, claims, node, is_running),)* }
             }
         }
 

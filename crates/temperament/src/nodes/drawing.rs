@@ -10,6 +10,7 @@ use crate::exec::{Behaviour, Confirmation, Executor, Status, Tracer};
 use crate::formula::{DirtyMask, LANES, Lanes};
 use crate::persist::{NodeRestorer, NodeSaver, SavedNode};
 use crate::report::PlanReport;
+use crate::scheduler::Claims;
 use crate::store::View;
 
 #[derive(Clone, Debug)]
@@ -86,8 +87,8 @@ impl Node for Drawing {
         self.inner.restore(restorer, node, saved);
     }
 
-    fn plan_report(&self, view: View, node: NodeId, is_running: bool) -> Option<PlanReport> {
-        self.inner.plan_report(view, node, is_running)
+    fn plan_report(&self, view: View, claims: &Claims, node: NodeId, is_running: bool) -> Option<PlanReport> {
+        self.inner.plan_report(view, claims, node, is_running)
     }
 }
 

@@ -46,13 +46,23 @@ nodes! {
         limit: Limit;
         run_once: RunOnce;
         reserve: Reserve;
+        token: Token;
+        assign: Assign;
     }
     added_by_loading {
         detail: Detail;
         drawing: Drawing;
         step: Step;
+        usage: Usage;
+        side: Side;
+        role: Role;
+        member: Member, Squad;
     }
 }
+
+pub(crate) use assign::{Assign, AssignWord, Post, Verdict as AssignVerdict};
+pub(crate) use role::RoleWord;
+pub(crate) use side::{Cue, SideWord};
 
 impl NodeCatalog for Catalog {
     const NODES: &[NodeEntry] = NodeSet::WRITTEN;
@@ -63,6 +73,10 @@ impl NodeCatalog for Catalog {
 
     fn by_detail(levels: Vec<NodeId>) -> NodeSet {
         detail::Detail { levels }.into()
+    }
+
+    fn beside_group() -> [NodeSet; 2] {
+        [member::Member.into(), member::Squad.into()]
     }
 
     fn drawing(inner: NodeSet, draws: Vec<Draw>) -> NodeSet {

@@ -7,6 +7,7 @@ use crate::exec::{Executor, Status, Tracer};
 use crate::formula::{LANES, Lanes};
 use crate::persist::{NodeRestorer, NodeSaver, SavedNode};
 use crate::report::PlanReport;
+use crate::scheduler::Claims;
 use crate::schema::{Field, Schema, Type};
 use crate::store::View;
 
@@ -77,7 +78,7 @@ pub(crate) trait Node {
     fn restore(&self, _restorer: &mut NodeRestorer, _node: NodeId, _saved: &SavedNode) {}
 
     /// The plan that an agent holds here, or why it has none.
-    fn plan_report(&self, _view: View, _node: NodeId, _is_running: bool) -> Option<PlanReport> {
+    fn plan_report(&self, _view: View, _claims: &Claims, _node: NodeId, _is_running: bool) -> Option<PlanReport> {
         None
     }
 }

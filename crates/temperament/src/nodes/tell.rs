@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::node::{Node, Written};
 use crate::commands::StopReason;
-use crate::compile::{Compiler, Endings, NodeSource, Review, TreeBuilder, unknown};
+use crate::compile::{Compiler, Context, Endings, NodeSource, Review, TreeBuilder, unknown};
 use crate::definitions::{NodeId, Parameter, Project, Shape};
 use crate::exec::{Audience, Executor, Message, Status, Tracer};
 use crate::formula::ValueExpr;
 use crate::schema::{Field, Schema, Type};
 use crate::source::Fault;
+use crate::syntax;
 use crate::value::{EventIndex, Value, ValueType};
 
 const TO: Field = Field::required("to", Type::Formula, "The entity of the agent to tell");
@@ -57,24 +58,44 @@ pub(super) fn compile_event_call<'a>(
     let (parameters, required) =
         (compiler.project.events[event].parameters.clone(), compiler.project.events[event].required);
 
-    let given = compiler.map(source.given.get(ARGUMENTS));
+    let arguments =
+        compile_arguments(compiler, source.given.get(ARGUMENTS), &parameters, "parameter of this event", context)?;
+    require_arguments(compiler, source.given.get(ARGUMENTS), &parameters[..required], &name)?;
+    Some((event, arguments))
+}
+
+/// Reports the first of these parameters that `map` leaves out.
+pub(super) fn require_arguments<'a>(
+    compiler: &mut Compiler<'a>,
+    map: Option<&'a syntax::Node>,
+    required: &[Parameter],
+    name: &syntax::Name,
+) -> Option<()> {
+    let named: HashSet<&str> = compiler.map(map).iter().map(|(name, _)| name.text.as_str()).collect();
+    let Some(missing) = required.iter().find(|parameter| !named.contains(&*parameter.name)) else { return Some(()) };
+    let fault = Fault::error(name.span, format!("`{}` needs the argument `{}`", name.text, missing.name));
+    compiler.report(fault.help(format!("pass it, as in `arguments: {{\"{}\": …}}`", missing.name)))
+}
+
+/// A formula for each parameter: the one that `map` gives it, or else its default. Messages call one a `noun`.
+pub(super) fn compile_arguments<'a>(
+    compiler: &mut Compiler<'a>,
+    map: Option<&'a syntax::Node>,
+    parameters: &[Parameter],
+    noun: &str,
+    context: &Context,
+) -> Option<Vec<ValueExpr>> {
     let mut arguments: Vec<_> = parameters.iter().map(|parameter| parameter.default.clone()).collect();
     let positions: HashMap<&str, usize> = parameters.iter().map(|parameter| &*parameter.name).zip(0..).collect();
-    for (name, value) in given {
+    for (name, value) in compiler.map(map) {
         let Some(&position) = positions.get(name.text.as_str()) else {
-            let known = parameters.iter().map(|parameter| &*parameter.name);
-            return compiler.report(unknown("parameter of this event", name, known));
+            return compiler.report(unknown(noun, name, parameters.iter().map(|parameter| &*parameter.name)));
         };
         if let Some(value) = compiler.value(value, Some(parameters[position].value_type), context) {
             arguments[position] = value;
         }
     }
-    let named: HashSet<&str> = given.iter().map(|(name, _)| name.text.as_str()).collect();
-    if let Some(missing) = parameters[..required].iter().find(|parameter| !named.contains(&*parameter.name)) {
-        let fault = Fault::error(name.span, format!("`{}` needs the argument `{}`", name.text, missing.name));
-        return compiler.report(fault.help(format!("pass it, as in `arguments: {{\"{}\": …}}`", missing.name)));
-    }
-    Some((event, arguments))
+    Some(arguments)
 }
 
 impl Node for Tell {

@@ -74,9 +74,19 @@ pub(crate) struct SavedNode {
     /// The map and the place that the node has reserved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reserved: Option<(Option<SavedName>, [i32; 3])>,
+    /// All else that it keeps from others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub holds: Vec<SavedHold>,
     /// What each `random` in its formulas gave, in the order written.
     #[serde(default, skip_serializing_if = "is_default")]
     pub draws: Vec<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum SavedHold {
+    Place(Option<SavedName>, [i32; 3]),
+    Share { thing: EntityId, pool: Option<SavedName>, amount: f32, slot: u32 },
+    Token(SavedName),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

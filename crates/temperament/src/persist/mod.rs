@@ -13,8 +13,8 @@ pub use container::{SaveError, SaveFault};
 pub(crate) use container::{Stored, stored_file};
 pub(crate) use first_release::{FIRST_PRESETS, has_fingerprint, text_fingerprint};
 pub(crate) use format::{
-    Blank, HIGHEST_COUNT, SavedCycle, SavedEmotion, SavedEntity, SavedFeelings, SavedGroup, SavedGuards, SavedKey,
-    SavedName, SavedNode, SavedRun, SavedStatus, SavedUse, is_default,
+    Blank, HIGHEST_COUNT, SavedCycle, SavedEmotion, SavedEntity, SavedFeelings, SavedGroup, SavedGuards, SavedHold,
+    SavedKey, SavedName, SavedNode, SavedRun, SavedStatus, SavedUse, is_default,
 };
 pub(crate) use grid::GridChanges;
 pub(crate) use matching::{GONE, Matcher, Paths};

@@ -107,6 +107,11 @@ impl Condition {
     }
 }
 
+/// The conditions that must all hold for this one to.
+pub(crate) fn conjuncts(condition: &Formula) -> Vec<Formula> {
+    split(condition, false)
+}
+
 /// The operands of the `and`s at the top of a formula, and of the `or`s too if asked, with each `not` pushed down.
 fn split(formula: &Formula, through_or: bool) -> Vec<Formula> {
     let ops = formula.ops();

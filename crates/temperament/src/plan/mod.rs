@@ -4,6 +4,8 @@
 //! [`Search`] is reusable scratch. The search is forward A* over bit-packed states. It starts with a cheap heuristic:
 //! the cost of the cheapest action, or the pattern database if the domain is prepared. If it grows large, it restarts
 //! with landmark cut plus a numeric heuristic. All of these are admissible, so plans are optimal at a weight of 1.
+//!
+//! A goal whose steps depend on the entities, places or lists that earlier steps leave has the search in `things`.
 
 mod action;
 mod check;
@@ -25,7 +27,13 @@ mod spec;
 mod state;
 mod state_registry;
 mod successor_generator;
+mod things;
 
+pub(crate) use condition::conjuncts;
 pub(crate) use domain::Domain;
 pub(crate) use search::Search;
 pub(crate) use spec::{ActionSpec, DomainSpec, FactKind, Progress, Query, Step};
+pub(crate) use things::{
+    Bindings, Choice, Claim, Effect, Journeys, List, MOST_PICKS, Operator, Picks, Place, Rows, Source, TARGET, Term,
+    Test, ThingDomain, ThingReplay, ThingSearch, Things,
+};

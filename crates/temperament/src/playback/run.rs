@@ -96,6 +96,9 @@ impl Playback {
             if let Some(map) = prop.map {
                 self.crowd.set_entity_map(entity, MapId(project.maps.id(map)))?;
             }
+            if let Some(kind) = &prop.object {
+                self.crowd.set_object(entity, kind)?;
+            }
             for (field, operand) in &prop.fields {
                 let value = self.resolve(None, operand)?;
                 self.crowd.set_field(entity, FieldId(project.fields.id(*field)), value)?;

@@ -3,7 +3,7 @@
 use super::run::Playback;
 use crate::definitions::{Error, Project};
 use crate::systems::social::{ClaimVerdict, Fact, Ruling, SocialCheck, same_value};
-use crate::value::AgentId;
+use crate::value::{AgentId, Value};
 
 impl Playback {
     /// Whether the check is met, and its message.
@@ -17,7 +17,7 @@ impl Playback {
             SocialCheck::Claim(Fact { subject, relation, value }, expected) => {
                 let verdict = self.crowd.check_claim(agent, subject, relation, value.clone())?;
                 let wish = format!("expected the claim ({subject}, {relation}, {value}) to be {}", describe(expected));
-                (agrees(expected, &verdict), wish, format!("it is {verdict}"))
+                (agrees(value, expected, &verdict), wish, format!("it is {verdict}"))
             }
             SocialCheck::Because(person, event) => {
                 let (relationship, event) = (self.crowd.relationship(agent, *person)?, &**project.events.name(*event));
@@ -31,7 +31,7 @@ impl Playback {
     }
 }
 
-fn agrees(expected: &Ruling, verdict: &ClaimVerdict) -> bool {
+fn agrees(claimed: &Value, expected: &Ruling, verdict: &ClaimVerdict) -> bool {
     match (expected, verdict) {
         (Ruling::Supported(wanted), ClaimVerdict::Supported { source }) => {
             wanted.is_none_or(|wanted| wanted == *source)
@@ -40,6 +40,7 @@ fn agrees(expected: &Ruling, verdict: &ClaimVerdict) -> bool {
             wanted.as_ref().is_none_or(|wanted| truth.iter().any(|value| same_value(value, wanted)))
         }
         (Ruling::Unknown, ClaimVerdict::Unknown { .. }) => true,
+        (Ruling::Heard, ClaimVerdict::Unknown { hearsay }) => hearsay.iter().any(|one| same_value(&one.value, claimed)),
         _ => false,
     }
 }
@@ -51,5 +52,6 @@ fn describe(ruling: &Ruling) -> String {
         Ruling::Contradicted(None) => "contradicted".to_owned(),
         Ruling::Contradicted(Some(truth)) => format!("contradicted with {truth}"),
         Ruling::Unknown => "unknown".to_owned(),
+        Ruling::Heard => "hearsay".to_owned(),
     }
 }

@@ -6,11 +6,12 @@ use super::call::Call;
 use super::recording::{Recording, RecordingData};
 use super::revision::Revision;
 use crate::commands::Command;
-use crate::definitions::{Error, Warning};
+use crate::definitions::{Error, Parameter, Warning};
 use crate::engine::Engine;
 use crate::formula::ValueExpr;
 use crate::snapshot::{Save, take_snapshot};
 use crate::source::Diagnostics;
+use crate::store::Frame;
 use crate::systems::senses::{News, gather_news, take_news};
 use crate::value::{AgentId, EntityId, EventId, Value};
 
@@ -101,6 +102,11 @@ impl RecordedEngine {
 
     pub(crate) fn warn(&mut self, warning: Warning) {
         self.engine.warnings.extend([warning]);
+    }
+
+    /// Arguments in the form that formulas read.
+    pub(crate) fn frame(&mut self, parameters: &[Parameter], given: &[Value]) -> Result<Frame, Error> {
+        self.engine.world.frame(parameters, given.iter())
     }
 
     /// A scenario's formula, which may raise warnings.

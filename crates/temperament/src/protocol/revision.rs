@@ -31,6 +31,10 @@ const CORRECTIONS: &[(u32, &str)] = &[
     (1, "a route over cells keeps the heights of its ends"),
     (1, "the game's route is asked for again after a travel on it has failed, or an end has changed floors"),
     (1, "a skip of more than 30,000 steps lengthens them sooner in a large, restless crowd"),
+    (1, "a plan foresees the entities, places, lists and fields that its steps change"),
+    (1, "`max_targets` counts only targets that can serve, and more are tried if those give no plan"),
+    (1, "a reservation of an entity's place holds the entity, and follows it"),
+    (1, "an event's `if_leader` reaches the whole group, however far away"),
 ];
 
 /// The default, 0, is that of release 0.1.0.

@@ -33,7 +33,7 @@ pub(crate) use crate::snapshot::{self, SavedAgent};
 pub(crate) use crate::systems::mind::{self, MindCall, Stimulus, Trigger};
 pub(crate) use crate::systems::senses::{self, SightReport, SoundReport, ThingReport};
 pub(crate) use crate::systems::social::{self, AgentSummary, ClaimVerdict, Hearsay, KnownFact, Relationship};
-pub(crate) use crate::systems::{navigation, points};
+pub(crate) use crate::systems::{navigation, objects, points};
 pub(crate) use crate::value::{
     AgentId, CharacterId, EntityId, EventId, FieldId, GroupId, KeyId, MapId, Position, TacticId, Ticket, Value,
 };
@@ -781,6 +781,11 @@ macro_rules! with_calls {
                 clear: &[bool] => Vec<bool>,
             ) -> Result<(), Error> as AnswerRays {
                 senses::answer_rays(engine, agent, batch, clear)
+            }
+
+            /// Says what kind of object an entity is, so that agents can use what that kind offers. `""` is none.
+            fn set_object(engine: &mut Engine, entity: EntityId, kind: &str => String) -> Result<(), Error> as SetObject {
+                objects::set_object(engine, entity, kind)
             }
 
             /// Replaces the points that `FindPoint` nodes read as `Given(name: …)`, such as a level's cover.

@@ -39,7 +39,8 @@ impl Display for PlanReport {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
         let steps = self.steps.iter().map(|step| {
             let target = step.target_name.as_ref().map_or(String::new(), |target| format!(" [{target}]"));
-            format!("{}{target} {}", step.action, Value::Number(step.cost))
+            let picks = if step.picks.is_empty() { String::new() } else { format!(" ({})", joined(&step.picks, ", ")) };
+            format!("{}{target}{picks} {}", step.action, Value::Number(step.cost))
         });
         write!(formatter, "plan for {}: {}", self.goal, self.problem.clone().unwrap_or_else(|| joined(steps, ", ")))
     }
@@ -86,7 +87,7 @@ impl TacticReport {
 impl Display for TacticReport {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> Result {
         write!(formatter, "{}", self.headline())?;
-        if self.lacks_target() {
+        if self.lacks_target() || self.reason.contains(Self::NOT_GIVEN) {
             return Ok(());
         }
         if !self.weight.inputs.is_empty() || self.weight.value != 1.0 {

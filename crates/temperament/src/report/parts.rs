@@ -41,6 +41,9 @@ pub struct ConditionReport {
     pub holds: bool,
     /// The test.
     pub test: FormulaReport,
+    /// Whether the test is no formula, but a sentence that says why a guard keeps its branch out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_refusal: bool,
 }
 
 /// One `Choose`.
@@ -160,6 +163,9 @@ pub struct PlanStepReport {
     pub target: Option<EntityId>,
     /// That target's name.
     pub target_name: Option<String>,
+    /// The entity that the plan has chosen for each of the action's `picks`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<NamedValue>,
 }
 
 impl NamedValue {
@@ -172,6 +178,7 @@ impl TacticReport {
     /// The reason of a tactic that nothing is known to keep out.
     pub(crate) const MAY_START: &str = "it may start, unless its node fails at once or has nothing to do";
     pub(crate) const NEVER: &str = "blocked by `never`: this character does not do it";
+    pub(crate) const NOT_GIVEN: &str = "it has not been given this role";
     pub(crate) const NO_TARGET: &str = "it has no target";
     pub(crate) const ENDED_AT_ONCE: &str = "it was chosen, and ended at once";
 

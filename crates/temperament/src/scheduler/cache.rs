@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::bound::BoundStep;
 use super::game_routes::GameRoute;
 use super::job::JobTicket;
 use super::query::{QueryKey, Terrain};
@@ -65,6 +66,11 @@ impl AgentSearches {
         self.results.iter().position(|result| matches!(result.key, QueryKey::Plan(owner, _) if owner == node))
     }
 
+    /// The step that a `Plan` node is taking, if its plan is about things.
+    pub(crate) fn bound_step(&self, node: usize) -> Option<&BoundStep> {
+        self.results[self.current_plan(node)?].bound.as_ref()?.steps.first()
+    }
+
     pub(crate) fn job_for(&mut self, key: QueryKey, target: Option<EntityId>) -> Option<&mut JobTicket> {
         self.jobs.iter_mut().find(|ticket| (ticket.key, ticket.target) == (key, target))
     }
@@ -88,6 +94,10 @@ impl AgentSearches {
         let (query, spots) = (&result.query, result.query.spots.len());
         match result.key.problem(project) {
             _ if result.query.terrain != Terrain::Game || matches!(result.key, QueryKey::Cell(_)) => false,
+            Some(_) if let Some(plan) = &result.bound => plan.journeys().fold(false, |is_new, (_, from, to)| {
+                let from = query.start.map(|start| from.map_or(start, |from| from.at));
+                is_new | self.request(from, Some(to), query.up, false)
+            }),
             Some(problem) => result.legs_used(problem).fold(false, |is_new, leg| {
                 is_new | self.request(result.origin(leg / spots), query.destination(leg % spots), query.up, false)
             }),

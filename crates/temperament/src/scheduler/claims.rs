@@ -1,12 +1,14 @@
-//! What agents compete for: places and the cooldowns of groups.
+//! What agents compete for: places, things, and the cooldowns and tokens of groups.
 //!
 //! A think only reads these, and logs what it saw and what it wants changed. The log is applied in agent order. What
 //! was seen tells a sleeper when to wake, and tells whether a think on another thread still holds.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::shares::{Share, Shares};
+use super::tokens::{Bid, TokenKey, Tokens};
 use crate::value::time::NEVER;
-use crate::value::{AgentId, GroupId, GuardIndex, IdMap, Position, Time, stir};
+use crate::value::{AgentId, EntityId, GroupId, GuardIndex, IdMap, Position, Time, stir};
 
 /// A map and a position, to the nearest whole numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +28,18 @@ impl ReservedPlace {
     }
 }
 
-/// A hash of a place or a cooldown. For a place, the lowest bit says whether it was taken.
+/// Something that a running node keeps from other agents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Hold {
+    Place(ReservedPlace),
+    Share(Share),
+    Token(TokenKey),
+}
+
+/// An agent's new share in one pool of one thing.
+type ShareChange = (EntityId, Option<GuardIndex>, Option<Share>);
+
+/// A hash of a place, a thing or a cooldown. For a place, the lowest bit says whether it was taken.
 pub(crate) type Observation = u64;
 
 pub(crate) type CooldownKey = (GroupId, GuardIndex);
@@ -45,6 +58,10 @@ pub(crate) struct GroupCooldown {
 #[derive(Debug, Default)]
 pub(crate) struct Claims {
     reservations: HashMap<ReservedPlace, AgentId>,
+    pub shares: Shares,
+    /// Shares that shrink only at the end of the tick, together with the writes of the think that gave them up.
+    lingering: Vec<(AgentId, ShareChange)>,
+    pub tokens: Tokens,
     /// Only those that are held or cooling.
     cooldowns: BTreeMap<CooldownKey, GroupCooldown>,
     /// One entry for each cooldown that nobody holds.
@@ -66,7 +83,33 @@ impl Claims {
         self.reservations.len()
     }
 
-    pub(crate) fn set_holder(&mut self, place: ReservedPlace, holder: Option<AgentId>) {
+    pub(crate) fn holder_of(&self, place: ReservedPlace) -> Option<AgentId> {
+        self.reservations.get(&place).copied()
+    }
+
+    /// Gives or takes back a hold outside a think. The agent is at this place in agent order.
+    pub(crate) fn set_hold(&mut self, order: u64, agent: AgentId, hold: Hold, holds: bool) {
+        match hold {
+            Hold::Place(place) => self.set_holder(place, holds.then_some(agent)),
+            Hold::Share(share) if holds && self.amount_of(agent, share.thing, share.pool) > Some(share.amount) => {}
+            Hold::Share(share) => self.set_share(agent, (share.thing, share.pool, holds.then_some(share))),
+            Hold::Token(key) => self.tokens.set_holding(key, order, agent, holds),
+        }
+    }
+
+    fn amount_of(&self, agent: AgentId, thing: EntityId, pool: Option<GuardIndex>) -> Option<f32> {
+        let own = self.shares.of(thing).iter().find(|(holder, share)| (*holder, share.pool) == (agent, pool));
+        own.map(|(_, share)| share.amount)
+    }
+
+    fn set_share(&mut self, agent: AgentId, (thing, pool, share): ShareChange) {
+        let before = self.shares.state_of(thing);
+        self.shares.set(agent, thing, pool, share);
+        self.outdate(before);
+        self.outdated.remove(&self.shares.state_of(thing));
+    }
+
+    fn set_holder(&mut self, place: ReservedPlace, holder: Option<AgentId>) {
         match holder {
             Some(holder) => self.reservations.insert(place, holder),
             None => self.reservations.remove(&place),
@@ -114,7 +157,16 @@ impl Claims {
     }
 
     /// Makes the changes of one agent's think.
-    pub(crate) fn apply(&mut self, agent: AgentId, log: &ClaimLog) {
+    pub(crate) fn apply(&mut self, order: u64, agent: AgentId, log: &ClaimLog) {
+        for &change @ (thing, pool, share) in &log.shares {
+            if log.has_shared_writes && share.map(|share| share.amount) < self.amount_of(agent, thing, pool) {
+                self.lingering.push((agent, change));
+            } else {
+                self.set_share(agent, change);
+            }
+        }
+        log.tokens.iter().for_each(|&(key, holds)| self.tokens.set_holding(key, order, agent, holds));
+        self.tokens.set_bids(order, agent, &log.bids);
         log.places.iter().for_each(|&(place, takes)| self.set_holder(place, takes.then_some(agent)));
         log.cooldowns.iter().for_each(|&(key, cooldown)| self.set_cooldown(key, cooldown));
     }
@@ -158,6 +210,9 @@ impl Claims {
             self.outdated.shrink_to((4 * self.outdated.len()).max(256));
             self.version += 1;
         }
+        while let Some((agent, change)) = self.lingering.pop() {
+            self.set_share(agent, change);
+        }
     }
 
     pub(crate) fn outdated(&self) -> Vec<(Observation, bool)> {
@@ -179,6 +234,13 @@ pub(crate) struct ClaimLog {
     places: Vec<(ReservedPlace, bool)>,
     /// Its own copies of the cooldowns that it has changed.
     cooldowns: Vec<(CooldownKey, GroupCooldown)>,
+    /// The last change to each of its shares.
+    shares: Vec<ShareChange>,
+    /// Each token that it takes or gives back, in order.
+    pub tokens: Vec<(TokenKey, bool)>,
+    pub bids: Vec<Bid>,
+    /// Whether it has written something that others see only from the next tick, such as what is left of a pile.
+    pub has_shared_writes: bool,
 }
 
 impl ClaimLog {
@@ -186,6 +248,21 @@ impl ClaimLog {
         self.seen.clear();
         self.places.clear();
         self.cooldowns.clear();
+        self.shares.clear();
+        self.tokens.clear();
+        self.bids.clear();
+        self.has_shared_writes = false;
+    }
+
+    pub(crate) fn set_share(&mut self, thing: EntityId, pool: Option<GuardIndex>, share: Option<Share>) {
+        self.shares.retain(|&(other, own, _)| (other, own) != (thing, pool));
+        self.shares.push((thing, pool, share));
+    }
+
+    /// As an observation too, so that no shortcut stands in for the next think, which must bid again.
+    pub(crate) fn bid(&mut self, bid: Bid) {
+        self.seen.push(observed(bid.token));
+        self.bids.push(bid);
     }
 
     pub(crate) fn take(&mut self, place: ReservedPlace) {
@@ -222,6 +299,16 @@ impl ClaimReader<'_> {
         }
         self.log.iter_mut().for_each(|log| log.seen.push(place.observed(holder.is_some())));
         holder.is_some()
+    }
+
+    /// How much of a thing other agents hold in a pool. It is infinite if they leave no room at all.
+    pub(crate) fn held(&mut self, thing: EntityId, pool: Option<GuardIndex>, for_whom: AgentId) -> f32 {
+        let shares = &self.claims.shares;
+        // Nobody else can get a part of what the agent holds whole.
+        if !shares.of(thing).iter().any(|(holder, share)| *holder == for_whom && share.pool.is_none()) {
+            self.log.iter_mut().for_each(|log| log.seen.push(shares.state_of(thing)));
+        }
+        shares.held_by_others(for_whom, thing, pool)
     }
 
     /// When a cooldown lets this agent in.

@@ -7,7 +7,7 @@ use super::points::{Scoring, floods};
 use super::query::{QueryKey, Routing, Terrain};
 use super::result::{CachedResult, Verdict};
 use crate::definitions::{Character, PointSource, Problem, Project, Warning};
-use crate::plan::{Progress, Query, Search};
+use crate::plan::{Progress, Query, Search, ThingSearch};
 use crate::route::{
     Bookmark, Destination, Grid, LiveMap, Passage, RouteOutcome, Router, StepCost, Stretch, Surface, Trip,
 };
@@ -33,11 +33,16 @@ pub(crate) enum SearchPhase {
     Score,
     /// The look for one point that passes the cheap tests, and so is worth a flood.
     Screen,
+    /// The search for a goal about things.
+    Things,
+    /// The route for the last of its legs.
+    ThingLeg,
 }
 
 #[derive(Debug)]
 pub(crate) struct SearchContext {
     pub goals: Search,
+    pub things: ThingSearch,
     pub routes: Router,
     pub cost: StepCost,
     pub scoring: Scoring,
@@ -57,6 +62,7 @@ impl Default for SearchContext {
     fn default() -> Self {
         Self {
             goals: Search::default(),
+            things: ThingSearch::default(),
             routes: Router::default(),
             cost: StepCost::uniform(),
             scoring: Scoring::default(),
@@ -71,7 +77,7 @@ impl Default for SearchContext {
 }
 
 /// The map as it was when the search began.
-fn surface<'a>(
+pub(super) fn surface<'a>(
     grid: &Option<(u32, Bookmark)>,
     maps: &'a [LiveMap],
     cost: &'a StepCost,
@@ -117,9 +123,18 @@ impl SearchContext {
         result.trail = grid.map(|_| result.trail.take().unwrap_or_default());
         result.trail.iter_mut().for_each(Vec::clear);
         (result.verdict, result.expanded, result.fresh) = (Verdict::Pending, 0, false);
+        result.bound = result.query.things.is_some().then(|| {
+            let mut plan = result.bound.take().unwrap_or_default();
+            plan.legs.clear();
+            plan.lacking.clear();
+            plan.steps.clear();
+            known.clone_into(&mut plan.game_routes);
+            plan
+        });
         let query = &result.query;
         result.met_unusable_cost = !query.weights.iter().all(|weight| weight.is_finite());
         let phase = match result.key {
+            QueryKey::Goal(goal) if project.goals[goal].problem.is_about_things => SearchPhase::Things,
             QueryKey::Goal(_) => {
                 let spots = query.spots.len();
                 result.legs.clear();
@@ -177,6 +192,14 @@ impl SearchContext {
                 route(surface, result.origin(leg / query.spots.len()), leg % query.spots.len())
             }
             (SearchPhase::Route, Some(surface), _) => route(surface, query.start, 0),
+            (SearchPhase::Things, _, Some(Problem { things: Some(problem), .. }))
+                if let Some(things) = &query.things =>
+            {
+                self.things.begin(&problem.domain, things, query.weight);
+            }
+            (SearchPhase::ThingLeg, Some(surface), _) if let Some((from, to)) = result.open_leg() => {
+                self.routes.begin(surface, from, Trip::To(to));
+            }
             (SearchPhase::Flood, Some(surface), _) => {
                 self.routes.begin(surface, query.start, Trip::Flood { max_cost: query.values[0] })
             }
@@ -194,6 +217,7 @@ impl SearchContext {
     pub(crate) fn footprint(&self) -> u64 {
         let grown = match self.phase {
             SearchPhase::Goal => self.goals.stored_bytes() as u64,
+            SearchPhase::Things => self.things.stored_bytes() as u64,
             _ => BYTES_PER_EXPANSION * self.spent(),
         };
         self.least_bytes + grown
@@ -203,6 +227,7 @@ impl SearchContext {
     pub(crate) fn spent(&self) -> u64 {
         match self.phase {
             SearchPhase::Goal => self.goals.expanded(),
+            SearchPhase::Things => self.things.expanded(),
             _ if self.has_routed => self.routes.expanded,
             _ => 0,
         }
@@ -230,12 +255,20 @@ impl SearchContext {
             let carries_on = match (self.phase, result.key.problem(project)) {
                 (SearchPhase::Done | SearchPhase::Score | SearchPhase::Screen, _) => return true,
                 (SearchPhase::Goal, Some(problem)) => self.resume_goal(project, maps, problem, result, budget),
+                (SearchPhase::Things, _) => self.resume_things(project, maps, result, budget),
                 _ => self.resume_route(project, character, maps, result, budget),
             };
             if !carries_on {
                 return false;
             }
         }
+    }
+
+    /// Counts the expansions of a search for a goal.
+    pub(super) fn charge(&mut self, result: &mut CachedResult, spent: u64, budget: &mut u64) {
+        *budget = budget.saturating_sub(spent);
+        result.expanded += spent;
+        self.expansions += spent;
     }
 
     fn resume_goal(
@@ -249,10 +282,7 @@ impl SearchContext {
         // The goal is searched for anew whenever a route corrects a leg, and one limit covers all those searches.
         let (before, limit) = (self.goals.expanded(), result.query.budget);
         let progress = self.goals.resume(&problem.domain, (*budget).min(limit.saturating_sub(result.expanded)));
-        let spent = self.goals.expanded() - before;
-        *budget = budget.saturating_sub(spent);
-        result.expanded += spent;
-        self.expansions += spent;
+        self.charge(result, self.goals.expanded() - before, budget);
         if let Some(unusable) = self.goals.unusable_cost() {
             self.warn(Warning::UnusableCost(project.actions[problem.moves[unusable].action].cost.span));
             result.met_unusable_cost = true;
@@ -263,6 +293,10 @@ impl SearchContext {
             Progress::Paused if result.expanded < limit => return false,
             Progress::Paused | Progress::OutOfMemory => self.conclude(result, Verdict::OutOfBudget, f32::INFINITY),
             Progress::Satisfied => self.conclude(result, Verdict::Satisfied, 0.0),
+            // The targets that were cut may serve.
+            Progress::Unreachable if result.query.things.is_some() => {
+                self.enter(project, maps, result, SearchPhase::Things)
+            }
             Progress::Unreachable => {
                 result.missing.extend(self.goals.missing());
                 self.conclude(result, Verdict::Unreachable, f32::INFINITY);
@@ -274,6 +308,7 @@ impl SearchContext {
                     Some(leg) => self.enter(project, maps, result, SearchPhase::Leg(leg)),
                     None => {
                         result.drop_unused_trail(problem);
+                        (result.bound, result.query.digest) = (None, None);
                         self.conclude(result, Verdict::Found, self.goals.cost());
                     }
                 }
@@ -304,6 +339,10 @@ impl SearchContext {
             RouteOutcome::Found { cost } => cost,
             RouteOutcome::Unreachable => f32::INFINITY,
         };
+        if self.phase == SearchPhase::ThingLeg {
+            self.end_thing_leg(project, maps, result, cost);
+            return true;
+        }
         if self.phase != SearchPhase::Flood && cost.is_finite() {
             self.keep_route(maps, result);
         }
@@ -352,12 +391,17 @@ impl SearchContext {
             result.query.passage.shut = Default::default();
         }
         (result.verdict, result.cost, self.phase, self.grid) = (verdict, cost, SearchPhase::Done, None);
+        result.query.things = None;
+        if let Some(plan) = &mut result.bound {
+            plan.legs.clear();
+            plan.game_routes.clear();
+        }
         if verdict != Verdict::Found {
             result.trail.iter_mut().for_each(Vec::clear);
         }
     }
 
-    fn warn(&mut self, warning: Warning) {
+    pub(super) fn warn(&mut self, warning: Warning) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
@@ -365,7 +409,7 @@ impl SearchContext {
 }
 
 /// A leg's cost or a lower bound on it, and whether that needs no search.
-fn guess(
+pub(super) fn guess(
     surface: Option<Surface>,
     terrain: Terrain,
     from: Option<Destination>,

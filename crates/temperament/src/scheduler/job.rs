@@ -43,7 +43,8 @@ pub(crate) struct Demand {
 
 impl Demand {
     pub(crate) fn setup_of(key: QueryKey, query: &SearchQuery) -> u64 {
-        let entries = query.values.len() + query.usable.len() + query.spots.len().pow(2);
+        let things = query.digest.and(query.things.as_ref()).map_or(0, |things| things.size());
+        let entries = query.values.len() + query.usable.len() + query.spots.len().pow(2) + things;
         if matches!(key, QueryKey::Goal(_)) { entries as u64 / ENTRIES_PER_EXPANSION } else { 0 }
     }
 

@@ -28,6 +28,10 @@ impl CachedResult {
         }
         match self.verdict {
             Verdict::Satisfied => true,
+            // It does not keep where its routes run.
+            verdict if self.bound.is_some() => {
+                verdict == Verdict::Unreachable && !self.met_unusable_cost && !has_new_walls
+            }
             Verdict::Found | Verdict::OutOfBudget | Verdict::Unreachable if self.query.routing == Routing::Nodes => {
                 self.outlasts_changes_to_nodes(map, cost, layers)
             }

@@ -32,6 +32,9 @@ impl SearchPool {
         if context.goals.held_bytes() > MOST_KEPT {
             context.goals = Search::default();
         }
+        if context.things.stored_bytes() > MOST_KEPT {
+            context.things = Default::default();
+        }
         let mut idle = self.idle();
         if idle.len() < MOST_IDLE {
             idle.push(context);

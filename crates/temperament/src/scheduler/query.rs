@@ -1,8 +1,13 @@
 //! Everything that a search's answer depends on, frozen when it is asked.
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use ordered_float::OrderedFloat;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::{NodeId, Problem, Project};
+use crate::plan::{Rows, Things};
 use crate::route::{Cell, Destination, Passage, Up};
 use crate::value::{EntityId, Position};
 
@@ -84,6 +89,15 @@ pub(crate) enum Likeness {
     Same,
 }
 
+/// Hashes of a snapshot of things. They stand for it once its search has ended, since it may be large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Digest {
+    /// Of all that decides whether there is a plan.
+    pub rules: u64,
+    /// Of the agent's own part in the costs, to within about a tenth.
+    pub prices: u64,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SearchQuery {
     /// What `target` means, where anything asked reads it.
@@ -115,9 +129,22 @@ pub(crate) struct SearchQuery {
     pub is_stranded: bool,
     pub weight: f32,
     pub budget: u64,
+    /// Whether `max_targets` has left out a target that may serve.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub was_cut: bool,
+    /// Set if the search is to be about things, or may turn to them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub digest: Option<Digest>,
+    /// It counts only beside a `digest`, and a result keeps it only while its search goes on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub things: Option<Arc<Things>>,
     /// Working space for listing its targets.
     #[serde(skip)]
     pub handles: Vec<u32>,
+    #[serde(skip)]
+    pub by_distance: Vec<Reverse<(OrderedFloat<f32>, EntityId)>>,
+    #[serde(skip)]
+    pub rows: Rows,
 }
 
 impl SearchQuery {
@@ -132,6 +159,8 @@ impl SearchQuery {
         (self.revision, self.weight, self.budget) = (other.revision, other.weight, other.budget);
         (self.is_stranded, self.routing, self.up) = (other.is_stranded, other.routing, other.up);
         self.reaches.clone_from(&other.reaches);
+        (self.was_cut, self.digest) = (other.was_cut, other.digest);
+        self.things = other.digest.and_then(|_| other.things.clone());
         self.passage.tolls.clone_from(&other.passage.tolls);
         self.passage.width = other.passage.width;
         // Only a search in flight needs these.
@@ -158,6 +187,7 @@ impl SearchQuery {
         (self.revision, self.weight, self.budget) = (0, 1.0, DEFAULT_BUDGET);
         (self.is_stranded, self.routing, self.up, self.passage.width) = (false, Routing::Cells, Up::Z, 0.0);
         self.reaches.clear();
+        (self.was_cut, self.digest) = (false, None);
         self.passage.tolls.clear();
     }
 
@@ -175,7 +205,13 @@ impl SearchQuery {
         } else {
             Likeness::Different
         };
-        values.chain([rules, self.likeness_of_travel(other, cost)]).min().unwrap_or(Likeness::Same)
+        // A digest does not show small changes of cost, so it is never known to be the same.
+        let things = match self.digest {
+            None => Likeness::Same,
+            own if own == other.digest => Likeness::Close,
+            Some(_) => Likeness::Different,
+        };
+        values.chain([rules, things, self.likeness_of_travel(other, cost)]).min().unwrap_or(Likeness::Same)
     }
 
     /// Whether `other` has no answer if this has none. A change of cost opens no way.
@@ -184,6 +220,7 @@ impl SearchQuery {
         let mut values = self.values.iter().zip(&other.values).enumerate();
         values.all(|(index, (a, b))| a.to_bits() == b.to_bits() || only_prices(index))
             && (&self.usable, &self.targets) == (&other.usable, &other.targets)
+            && (self.was_cut, self.digest.map(|own| own.rules)) == (other.was_cut, other.digest.map(|own| own.rules))
             && other.revision <= self.revision
             && self.likeness_of_places(other, f32::INFINITY) >= Likeness::Close
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bound::BoundPlan;
 use super::points::FoundPoints;
 use super::query::{Likeness, QueryKey, Routing, SearchQuery};
 use crate::definitions::{Problem, Project};
@@ -35,6 +36,9 @@ pub(crate) struct CachedResult {
     /// The expansions of the goal search, without those of its routes.
     pub expanded: u64,
     pub steps: Vec<Step>,
+    /// The answer of a search about things, in place of `steps` and `legs`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Box<BoundPlan>>,
     /// The cost from each spot, and last from the start, to each spot.
     pub legs: Vec<f32>,
     /// Which legs are the costs of real routes. The others are lower bounds.
@@ -79,6 +83,7 @@ impl CachedResult {
             cost,
             expanded,
             steps,
+            bound,
             legs,
             exact,
             route,
@@ -93,6 +98,7 @@ impl CachedResult {
         } = other;
         self.query.copy_from(query);
         self.steps.clone_from(steps);
+        self.bound.clone_from(bound);
         self.legs.clone_from(legs);
         self.exact.clone_from(exact);
         self.route.clone_from(route);
@@ -180,8 +186,20 @@ impl CachedResult {
         };
         let may_get_further = self.verdict == Verdict::OutOfBudget
             && (query.budget > self.query.budget || query.weight > self.query.weight);
+        let is_too_narrow = self.wants_all_targets() && self.query.digest.is_none() && query.digest.is_some();
         self.verdict != Verdict::Pending
+            && !is_too_narrow
             && (self.fresh || (!matches!(self.key, QueryKey::Cell(_)) && !may_get_further && is_current()))
+    }
+
+    /// Whether the nearest targets have not done for its goal, so that the next search should be given all of them.
+    pub(crate) fn wants_all_targets(&self) -> bool {
+        self.query.was_cut && (self.verdict == Verdict::Unreachable || self.query.digest.is_some())
+    }
+
+    /// How many steps are left of its plan.
+    pub(crate) fn length(&self) -> usize {
+        self.bound.as_ref().map_or(self.steps.len(), |plan| plan.steps.len())
     }
 
     /// Whether the answer comes from a search that has just ended, and not from memory.

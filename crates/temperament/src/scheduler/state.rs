@@ -73,7 +73,7 @@ impl Scheduler {
 
     /// Makes the changes that a think has asked for.
     pub(crate) fn settle(&mut self, client: Client, turn: &mut Turn) {
-        self.claims.apply(client.id, &turn.claims);
+        self.claims.apply(client.order, client.id, &turn.claims);
         self.jobs.left = self.jobs.left.saturating_sub(turn.spent);
         self.searches += turn.searches;
         self.expansions = self.expansions.saturating_add(turn.spent);

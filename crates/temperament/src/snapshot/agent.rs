@@ -150,8 +150,8 @@ fn restore_whereabouts(editor: &mut Editor, matcher: &mut Matcher, state: &Agent
     let profile = editor.profile();
     (profile.group, profile.map, profile.game_routes) = (group, map, state.game_routes);
     (profile.priority, profile.game_rays) = (state.priority, state.game_rays);
-    let id = profile.id;
-    editor.world.groups.add_member(group);
+    let (id, order) = (profile.id, profile.order);
+    editor.world.groups.add_member(group, order, id);
     editor.note_move();
     let mut own = Own(&mut editor.block.data, editor.lane);
     if let Some(position) = state.position.filter(|position| position.is_finite()) {

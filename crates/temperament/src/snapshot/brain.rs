@@ -1,11 +1,11 @@
 //! Saving and restoring an agent's running nodes, actions and guards. Nodes are matched by their paths.
 
 use super::format::AgentState;
+use super::holds::{restore_holds, save_holds};
 use crate::commands::{Command, StopReason};
 use crate::definitions::{Action, Activity, Brain, NodeId, NodeStatus};
 use crate::engine::Engine;
 use crate::persist::{GONE, Matcher, NodeRestorer, NodeSaver, Paths, SavedNode, SavedRun, SavedStatus};
-use crate::scheduler::ReservedPlace;
 use crate::store::{AgentSlot, Run};
 use crate::value::{ActionId, AgentId, GuardIndex, Ticket};
 
@@ -26,14 +26,14 @@ pub(crate) fn save_nodes(engine: &Engine, slot: AgentSlot, paths: &mut Paths) ->
     let (project, brain) = (view.project, &view.character().program.brain);
     let (statuses, memory) = (&*block.statuses_of(project, slot.lane()), block.memory_of(project, slot.lane()));
     let (mut saver, mut nodes) = (NodeSaver { view, statuses, memory, paths }, Vec::new());
-    let reservations = view.extras().map_or(&[][..], |extras| &extras.reservations);
+
     for (node, &status) in statuses.iter().enumerate() {
         let (words, is_idle) = (&memory[brain.words(node)], status == NodeStatus::IDLE);
         if is_idle && words.iter().all(|&word| word == 0) {
             continue;
         }
         let is_lasting = brain.info[node].shape.is_lasting;
-        let reserved = reservations.iter().find(|(holder, _)| *holder == node);
+
         let mut saved = SavedNode {
             path: saver.path(node),
             state: match status {
@@ -48,8 +48,10 @@ pub(crate) fn save_nodes(engine: &Engine, slot: AgentSlot, paths: &mut Paths) ->
             order: Vec::new(),
             step: None,
             draws: Vec::new(),
-            reserved: reserved.map(|(_, place)| (place.map.map(|map| project.maps.name(map).clone()), place.at)),
+            reserved: None,
+            holds: Vec::new(),
         };
+        save_holds(view, node, &mut saved);
         brain.nodes[node].kind.save(&mut saver, node, &mut saved);
         saved.lasting = is_lasting && saved.memory.iter().any(|&word| word != 0);
         if !is_idle || !saved.memory.is_empty() || saved.outlasts_a_halt() {
@@ -111,13 +113,8 @@ fn restore_node(restorer: &mut NodeRestorer, node: NodeId, saved: &SavedNode) {
     restorer.memory(node).iter_mut().zip(&saved.memory).for_each(|(word, saved)| *word = *saved);
     brain.nodes[node].kind.restore(restorer, node, saved);
 
-    if let Some((map, at)) = saved.reserved.as_ref().filter(|_| restorer.statuses()[node].is_running()) {
-        let matcher = &*restorer.matcher;
-        let place =
-            ReservedPlace { map: map.as_ref().and_then(|map| matcher.look_up(&matcher.project.maps, map)), at: *at };
-        let agent = restorer.view().profile().id;
-        restorer.scheduler.claims.set_holder(place, Some(agent));
-        restorer.extras().reservations.push((node, place));
+    if restorer.statuses()[node].is_running() {
+        restore_holds(restorer, node, saved);
     }
 }
 

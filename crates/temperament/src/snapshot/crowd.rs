@@ -127,7 +127,7 @@ pub(crate) fn from_snapshot(
     for &id in &snapshot.deserted_groups {
         engine.world.groups.find(id).into_iter().for_each(|group| desert_group(&mut engine, group));
     }
-    restore_scheduler(&mut engine, &snapshot.scheduler, matcher.exact);
+    restore_scheduler(&mut engine, &mut matcher, &snapshot.scheduler);
     engine.world.changed = if matcher.exact { snapshot.changed } else { DirtyMask::NOTHING };
     engine.world.touched.clear();
     let touched =

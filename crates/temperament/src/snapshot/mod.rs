@@ -6,6 +6,7 @@ mod crowd;
 mod decisions;
 mod format;
 mod guards;
+mod holds;
 mod ids;
 mod reload;
 mod save;

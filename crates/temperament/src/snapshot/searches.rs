@@ -133,6 +133,20 @@ fn result_fits(view: View, result: &CachedResult) -> bool {
     if is_plan && result.verdict == Verdict::Pending {
         return true;
     }
+    let steps = || result.bound.iter().flat_map(|plan| &plan.steps);
+    let domain = problem.things.as_ref().map(|things| &things.domain);
+    if !steps().all(|step| problem.actions.contains(&step.action()))
+        || query.things.as_ref().is_some_and(|things| !domain.is_some_and(|domain| things.fits(domain)))
+    {
+        return false;
+    }
+    if problem.is_about_things || (is_plan && result.bound.is_some()) {
+        let has_input = result.verdict != Verdict::Pending || query.things.is_some();
+        return terrain_fits
+            && has_input
+            && result.steps.is_empty()
+            && (!problem.is_about_things || query.spots.is_empty() && query.values.is_empty());
+    }
     let legs = (problem.spots.len() + 1) * problem.spots.len();
     let is_unbegun = result.verdict == Verdict::Pending && result.legs.is_empty();
     terrain_fits
@@ -218,6 +232,9 @@ fn redo(view: View, job: &SavedJob, grid: Option<(u32, Bookmark)>) -> Option<Box
     let result = view.extras()?.searches.results.get(job.result)?;
     let spots = result.query.spots.len();
     let phase_fits = match (job.phase, result.key) {
+        (SearchPhase::Things | SearchPhase::ThingLeg, QueryKey::Goal(_)) => {
+            result.query.things.is_some() && result.bound.is_some()
+        }
         (_, QueryKey::Goal(_)) if result.legs.len() != (spots + 1) * spots => false,
         (SearchPhase::Leg(leg), QueryKey::Goal(_)) => leg < result.legs.len(),
         (SearchPhase::Goal, QueryKey::Goal(_))
@@ -237,6 +254,9 @@ fn redo(view: View, job: &SavedJob, grid: Option<(u32, Bookmark)>) -> Option<Box
     match result.key.problem(view.project) {
         Some(problem) if job.phase == SearchPhase::Goal => _ = context.goals.resume(&problem.domain, job.spent),
         _ if matches!(phase, SearchPhase::Score | SearchPhase::Screen) => {}
+        _ if phase == SearchPhase::Things => {
+            _ = context.resume_thing_search(view.project, &view.world.maps, result, job.spent)
+        }
         _ => _ = context.resume_router(&view.world.maps, &result.query.passage, job.spent),
     }
     (context.phase, context.scoring) = (job.phase, job.scoring.clone().unwrap_or_default());

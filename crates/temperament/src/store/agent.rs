@@ -5,7 +5,7 @@ use super::decisions::Decision;
 use super::guards::GuardState;
 use crate::definitions::{Catalog, FeatureTypes, NodeId};
 use crate::formula::{LANES, Lanes};
-use crate::scheduler::{AgentSearches, Client, ReservedPlace};
+use crate::scheduler::{AgentSearches, Client, Hold};
 use crate::value::{AgentId, EntityId, Time};
 
 /// State that most agents never need, kept out of line.
@@ -16,7 +16,7 @@ pub(crate) struct Extras {
     /// The handles in each list of entities.
     pub lists: Vec<Vec<u32>>,
     pub searches: AgentSearches,
-    pub reservations: Vec<(NodeId, ReservedPlace)>,
+    pub reservations: Vec<(NodeId, Hold)>,
     /// The entities that each running `ForEach` has yet to reach. A node's last one is its next.
     pub turns_to_come: Vec<(NodeId, EntityId)>,
     /// While a detail level freezes the matrix: each row's value, by its position among the derived formulas.

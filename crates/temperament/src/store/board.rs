@@ -12,6 +12,7 @@ pub(crate) enum Edit {
     /// By the entity's handle.
     Add(u32),
     Remove(u32),
+    Increase(f32),
 }
 
 pub(crate) trait Storage {
@@ -37,6 +38,9 @@ pub(crate) trait Storage {
                 [list.len() as f32; 4]
             }
             (Edit::Set(parts), None) => parts,
+            (Edit::Increase(amount), None) => {
+                [(*self.number(key.column as usize) + amount).clamp(f32::MIN, f32::MAX); 4]
+            }
             (_, None) => key.default,
         };
         for (column, part) in key.columns().zip(parts) {

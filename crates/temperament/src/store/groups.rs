@@ -1,6 +1,6 @@
 //! The groups of a crowd. They come and go without end, so only so many of those that everyone has left are kept.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use super::board::Board;
@@ -20,8 +20,8 @@ pub(crate) struct Group {
     pub order: u64,
     pub board: Board,
     pub leader: Option<AgentId>,
-    /// Not counted for the default group.
-    members: u32,
+    /// By their places in agent order. Empty for the default group.
+    pub members: BTreeMap<u64, AgentId>,
 }
 
 /// By number. A forgotten group's number goes to a later one.
@@ -44,7 +44,8 @@ impl Groups {
     /// The number of a group, which now exists.
     pub(crate) fn find_or_add(&mut self, id: GroupId, layout: &Layout) -> u32 {
         *self.numbers.entry(id.0).or_insert_with(|| {
-            let group = Group { id, order: self.met, board: Board::new(layout), leader: None, members: 0 };
+            let group =
+                Group { id, order: self.met, board: Board::new(layout), leader: None, members: BTreeMap::new() };
             self.met = self.met.saturating_add(1);
             if let Some(number) = self.free.pop() {
                 self.by_number[number as usize] = group;
@@ -65,19 +66,19 @@ impl Groups {
         self.by_number.iter_mut().map(|group| &mut group.board)
     }
 
-    pub(crate) fn add_member(&mut self, number: u32) {
+    pub(crate) fn add_member(&mut self, number: u32, order: u64, agent: AgentId) {
         if number != NO_GROUP {
             self.keep(number);
-            self[number as usize].members += 1;
+            self[number as usize].members.insert(order, agent);
         }
     }
 
-    pub(crate) fn remove_member(&mut self, number: u32) {
-        self[number as usize].members -= u32::from(number != NO_GROUP);
+    pub(crate) fn remove_member(&mut self, number: u32, order: u64) {
+        self[number as usize].members.remove(&order);
     }
 
     fn is_empty(&self, number: u32) -> bool {
-        number != NO_GROUP && self[number as usize].members == 0
+        number != NO_GROUP && self[number as usize].members.is_empty()
     }
 
     /// Keeps a group without members for as long as it stays so.

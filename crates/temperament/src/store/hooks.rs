@@ -19,6 +19,9 @@ pub(crate) trait AgentHooks {
     /// The agent is about to leave its group or the crowd.
     fn leaving(_editor: &mut Editor) {}
 
+    /// The agent has joined another group.
+    fn joined(_editor: &mut Editor) {}
+
     /// The agent has become an entity.
     fn identified(_editor: &mut Editor) {}
 

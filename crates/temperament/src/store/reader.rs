@@ -7,7 +7,8 @@ use super::board::{Board, Edit};
 use super::decisions::{Decision, Overwritten};
 use super::world::World;
 use crate::definitions::{
-    Change, Character, Feeling, Input, Key, ListRead, Owner, Project, Scope, Warning, Write, stored_feeling,
+    Anatomy, Change, Character, Dissect, Feeling, Input, Key, ListRead, Owner, Project, Scope, Warning, Write,
+    stored_feeling,
 };
 use crate::formula::{Expr, FAR, Formula, LANES, Slot, ValueExpr};
 use crate::route::LiveMap;
@@ -124,7 +125,7 @@ impl<'a> View<'a> {
         self.character().emotions[emotion as usize].decay.value(self.feeling(emotion), elapsed)
     }
 
-    fn shared_board(self, scope: Scope) -> &'a Board {
+    pub(crate) fn shared_board(self, scope: Scope) -> &'a Board {
         if scope == Scope::Group { &self.world.groups[self.profile().group as usize].board } else { &self.world.board }
     }
 
@@ -229,8 +230,14 @@ impl<'a> Reader<'a> {
             Change::Clear => Edit::Clear,
             Change::Add(entity) => Edit::Add(self.number(entity) as u32),
             Change::Remove(entity) => Edit::Remove(self.number(entity) as u32),
+            Change::Increase(amount) => Edit::Increase(self.number(amount)),
         };
         writes.iter().map(|write| (write.key, edit(&write.change))).collect()
+    }
+
+    /// For each write to a field, the handle of its entity, which is 0 for none.
+    pub(crate) fn holders(&mut self, writes: &[Write]) -> SmallVec<[u32; 16]> {
+        writes.iter().map(|write| write.holder.as_ref().map_or(0, |holder| self.number(holder) as u32)).collect()
     }
 
     pub(crate) fn read(&mut self, slot: Slot) -> f32 {
@@ -249,7 +256,11 @@ impl<'a> Reader<'a> {
             Input::Derived(derived) => self.derived(derived),
             Input::Target => self.target as f32,
             Input::It => self.it as f32,
-            Input::Argument(index, part) => {
+            Input::Picked(node, pick) => {
+                let step = view.extras().and_then(|extras| extras.searches.bound_step(node as usize));
+                view.world.entities.handle_or_none(step.and_then(|step| step.picks[usize::from(pick)])) as f32
+            }
+            Input::Argument(index, part) | Input::GoalArgument(index, part) => {
                 self.arguments.get(index as usize).map_or(0.0, |parts| parts[usize::from(part)])
             }
             Input::Layer(layer) => self.layer(layer).unwrap_or(0.0),
@@ -323,4 +334,15 @@ pub(crate) trait FeatureInput: Copy {
 
     /// How a formula writes it, and its type, for explanations. `None` if it is not worth showing.
     fn describe(self, view: View) -> Option<(String, ValueType)>;
+
+    /// The other inputs that it reads, so that a plan can work it out for a state that has yet to come.
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        Anatomy::Leaf
+    }
+}
+
+impl<T: FeatureInput> Dissect for T {
+    fn dissect(&mut self) -> Anatomy<'_> {
+        self.anatomy()
+    }
 }

@@ -16,7 +16,7 @@ impl Editor<'_> {
     pub(crate) fn set(&mut self, index: KeyIndex, value: &Value) -> Result<(), Error> {
         let keys = &self.project.keys;
         let (key, name) = (&keys[index], || &**keys.name(index));
-        if key.kind != KeyKind::Blackboard || key.list.is_some() {
+        if key.kind != KeyKind::Blackboard || key.list.is_some() || key.is_need {
             return self.set_special(index, key, value);
         }
         let edit = self.world.edit(name, key.value_type, value)?;
@@ -42,6 +42,10 @@ impl Editor<'_> {
             (KeyKind::Emotion(emotion), _) => {
                 let level = within(Interval::UNIT)?;
                 Catalog::set_emotion(self, emotion, level);
+            }
+            (KeyKind::Blackboard, Value::Number(_)) if key.is_need => {
+                let level = within(Interval::UNIT)?;
+                self.apply(index, Edit::Set([level; 4]));
             }
             (KeyKind::Blackboard, Value::Entities(entities)) => self.set_list(index, entities)?,
             (KeyKind::Blackboard | KeyKind::Builtin, _) if index != Project::SELF => {

@@ -203,6 +203,7 @@ impl World {
             && std::mem::replace(&mut entity.map, map) != map
         {
             self.space.entities.note_move(handle);
+            self.touched.insert(handle);
         }
     }
 
@@ -258,6 +259,12 @@ impl World {
 
     pub(crate) fn position_of(&self, entity: Option<EntityId>) -> Option<Position> {
         self.entities.position(self.entities.handle_or_none(entity))
+    }
+
+    /// An agent's name, for people. It takes a look at every entity.
+    pub(crate) fn describe_agent(&self, agent: AgentId) -> String {
+        let own = self.entities.by_handle.iter().flatten().find(|entity| entity.agent == Some(agent));
+        own.map_or_else(|| "another agent".to_owned(), |entity| self.describe(entity.id))
     }
 
     /// An entity's name, for people.

@@ -150,15 +150,9 @@ fn every_fault_is_reported_in_one_pass() {
 fn an_effect_on_what_is_no_blackboard_key_says_how_to_change_it() {
     let project = |effect: &str| {
         format!(
-            r#"(emotions: {{"fear": ()}}, fields: {{"timber": Number(1)}}, blackboard: {{"tree": Entity}},
-                values: {{"calm": "1 - fear"}}, actions: {{"chop": (effects: {{‸"{effect}": 0}})}})"#
+            r#"(emotions: {{"fear": ()}}, values: {{"calm": "1 - fear"}}, actions: {{"chop": (effects: {{‸"{effect}": 0}})}})"#
         )
     };
-    let cases = [
-        ("fear", "an event's `emotions` move an emotion"),
-        ("calm", "change a key that this value reads"),
-        ("target.timber", "only the game changes a field"),
-        ("tree.timber", "only the game changes a field"),
-    ];
+    let cases = [("fear", "an event's `emotions` move an emotion"), ("calm", "change a key that this value reads")];
     assert_each(Severity::Error, project, &cases);
 }

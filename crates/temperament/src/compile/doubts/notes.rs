@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::compile::typed::{Context, Meaning, Typed};
-use crate::definitions::{Change, Project, Write};
-use crate::formula::{Formula, Slot};
+use crate::definitions::{Change, Key, Project, Write};
+use crate::formula::{Binary, Formula, Slot};
 use crate::source::{Origin, Span};
 use crate::syntax::Name;
 use crate::value::{KeyIndex, ValueType};
@@ -56,11 +56,17 @@ impl Doubts {
         }
     }
 
-    pub(crate) fn note_write(&mut self, write: &Write) {
-        if let Change::Set(value) = &write.change
-            && value.value_type == ValueType::Number
-        {
-            self.writes.push((write.key, value.parts[0].formula.clone()));
+    pub(crate) fn note_write(&mut self, write: &Write, key: &Key) {
+        match &write.change {
+            Change::Set(value) if value.value_type == ValueType::Number => {
+                self.writes.push((write.key, value.parts[0].formula.clone()))
+            }
+            Change::Increase(amount) => {
+                let sum =
+                    key.read.iter().map(|read| read.parts[0].formula.clone().binary(Binary::Add, &amount.formula));
+                self.writes.extend(sum.map(|sum| (write.key, sum)));
+            }
+            Change::Set(_) | Change::Clear | Change::Add(_) | Change::Remove(_) => {}
         }
     }
 

@@ -85,6 +85,9 @@ pub(crate) trait NodeCatalog {
     /// The root of a brain that has a tree for each detail level, at these nodes.
     fn by_detail(levels: Vec<NodeId>) -> AnyNode;
 
+    /// The root of a brain whose first child is that of its agent's group, and the guard in that child.
+    fn beside_group() -> [AnyNode; 2];
+
     /// The same node, which makes these draws whenever it is entered.
     fn drawing(node: AnyNode, draws: Vec<Draw>) -> AnyNode;
 }
@@ -95,6 +98,8 @@ pub(crate) struct TreeBuilder<'c, 'a> {
     pub sheet: SheetBuilder,
     /// Set by a node that searches, reserves or shares a cooldown, so that its agents think one after another.
     pub takes_turns: bool,
+    /// False for a tree that no brain uses, which is only checked.
+    pub is_for_a_character: bool,
     /// Counts the nodes and tactics that keep something in an agent's guard state.
     pub guards: usize,
     /// Set once a limit is passed, to end the expansion at once.
@@ -120,6 +125,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
             brain: Brain::default(),
             sheet: SheetBuilder::default(),
             takes_turns: false,
+            is_for_a_character: false,
             guards: 0,
             calls: Vec::new(),
             siblings: HashMap::new(),

@@ -6,31 +6,27 @@ use super::analysis::Analysis;
 use super::builder::{NodeCatalog, Site, TreeBuilder};
 use super::calls::{is_node, subtree_parts};
 use super::review::{Endings, Review};
+use crate::compile::actions::pick_names;
 use crate::compile::compiler::Compiler;
 use crate::compile::shapes::variant_name;
-use crate::compile::tactics::{tactic_finally, tactic_node};
+use crate::compile::tactics::{tactic_finally, tactic_nodes};
 use crate::compile::typed::{Bindings, Context};
 use crate::definitions::{Activity, Brain, Catalog, Flowchart, NodeId, Program};
 use crate::syntax::Node;
 
-/// Compiles a character's brain for each detail level.
-pub(crate) fn compile_program<'a>(compiler: &mut Compiler<'a>, levels: &[&'a Node]) -> Program {
+/// Compiles a character's brain for each detail level, beside the one that it runs for its group.
+pub(crate) fn compile_program<'a>(
+    compiler: &mut Compiler<'a>,
+    levels: &[&'a Node],
+    group_brain: Option<&'a Node>,
+) -> Program {
     let searches_before = compiler.searches_read;
     let mut tree = TreeBuilder::new(compiler);
+    tree.is_for_a_character = true;
     let site = Site::root(Context { has_target: false, ..Context::DECISION });
-    if levels.iter().all(|level| level.span == levels[0].span) {
-        tree.node(levels[0], site);
-    } else if let Some(root) = tree.open("Detail", "", levels[0].span, site) {
-        let mut children: Vec<NodeId> = Vec::new();
-        let mut added = HashMap::new();
-        for brain in levels {
-            children.push(*added.entry(brain.span).or_insert_with(|| {
-                let child = tree.brain.nodes.len();
-                tree.node(brain, site.inside(root));
-                child
-            }));
-        }
-        tree.close(root, Catalog::by_detail(children));
+    match group_brain {
+        None => add_levels(&mut tree, levels, site),
+        Some(group_brain) => _ = add_beside_group(&mut tree, group_brain, levels, site),
     }
     let TreeBuilder { compiler, mut brain, mut sheet, takes_turns, guards, .. } = tree;
     if compiler.has_errors() {
@@ -46,6 +42,38 @@ pub(crate) fn compile_program<'a>(compiler: &mut Compiler<'a>, levels: &[&'a Nod
     let program = Program { most_runs, brain, sheet: sheet.finish(), flowchart, takes_turns, guards };
     compiler.spend(program.cache_bytes(), levels[0].span);
     program
+}
+
+fn add_levels<'a>(tree: &mut TreeBuilder<'_, 'a>, levels: &[&'a Node], site: Site) {
+    if levels.iter().all(|level| level.span == levels[0].span) {
+        tree.node(levels[0], site);
+    } else if let Some(root) = tree.open("Detail", "", levels[0].span, site) {
+        let mut children: Vec<NodeId> = Vec::new();
+        let mut added = HashMap::new();
+        for brain in levels {
+            children.push(*added.entry(brain.span).or_insert_with(|| {
+                let child = tree.brain.nodes.len();
+                tree.node(brain, site.inside(root));
+                child
+            }));
+        }
+        tree.close(root, Catalog::by_detail(children));
+    }
+}
+
+fn add_beside_group<'a>(
+    tree: &mut TreeBuilder<'_, 'a>,
+    group_brain: &'a Node,
+    levels: &[&'a Node],
+    site: Site,
+) -> Option<()> {
+    let ([both, guard], root) = (Catalog::beside_group(), tree.open("Member", "", levels[0].span, site)?);
+    let holder = tree.open("Squad", "", group_brain.span, site.inside(root))?;
+    tree.node(group_brain, site.inside(holder));
+    tree.close(holder, guard);
+    add_levels(tree, levels, site.inside(root));
+    tree.close(root, both);
+    Some(())
 }
 
 /// Checks the trees, tactics and bodies that no brain uses, for faults of their own.
@@ -69,11 +97,19 @@ pub(crate) fn check_unused_trees(compiler: &mut Compiler) {
     }
     let tactics = compiler.project.tactics.indices();
     let tactics =
-        tactics.flat_map(|tactic| [tactic_node(compiler, tactic), tactic_finally(compiler, tactic)]).flatten();
-    let bodies = compiler.action_sources.iter().filter_map(|source| source.body);
-    let bodies = bodies.filter(|body| variant_name(body) != Some("Tactic"));
-    for node in trees.into_iter().chain(tactics).chain(bodies).collect::<Vec<_>>() {
+        tactics.flat_map(|tactic| tactic_nodes(compiler, tactic).iter().chain(tactic_finally(compiler, tactic)));
+    let mut unchecked: Vec<_> = trees.into_iter().chain(tactics).map(|node| (node, None)).collect();
+    let bodies = compiler
+        .project
+        .actions
+        .indices()
+        .zip(&compiler.action_sources)
+        .filter_map(|(action, source)| Some((source.body?, Some(action))));
+    unchecked.extend(bodies.filter(|(body, _)| variant_name(body) != Some("Tactic")));
+    for (node, action) in unchecked {
         if compiler.expanded.insert(node.span) {
+            let locals = action.map(|action| pick_names(compiler, action, 0)).unwrap_or_default();
+            let site = Site { context: Context { locals: &locals, ..site.context }, ..site };
             let mut tree = TreeBuilder::new(compiler);
             tree.node(node, site);
             if tree.overflowed {

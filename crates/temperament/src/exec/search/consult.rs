@@ -60,6 +60,9 @@ impl Thinker<'_> {
     pub(crate) fn consult(&mut self, key: QueryKey, for_node: bool, may_search: &mut bool) -> Option<usize> {
         let (scheduler, order, target) = (self.scheduler?, self.profile().order, self.scratch.query.target);
         let known = self.searches().position(key, target);
+        if known.is_some_and(|known| self.searches().results[known].wants_all_targets()) {
+            self.widen(key, for_node);
+        }
         known.into_iter().for_each(|known| self.catch_up(known));
         let searches = &mut self.data.profiles[self.lane].extras_mut().searches;
         if known.is_some_and(|known| searches.results[known].serves(&self.scratch.query, self.project, for_node)) {
@@ -86,7 +89,23 @@ impl Thinker<'_> {
             searches.forget_targets(|target| self.world.entities.handle(target).is_err());
         }
         let index = searches.open(key, target);
-        self.search(scheduler, index, for_node).then_some(index)
+        let mut is_done = self.search(scheduler, index, for_node);
+        if is_done && self.scratch.query.digest.is_none() && self.searches().results[index].wants_all_targets() {
+            self.widen(key, for_node);
+            is_done = self.search(scheduler, index, for_node);
+        }
+        is_done.then_some(index)
+    }
+
+    /// Adds all the targets to the posed query, if it is for a goal and has had some cut. A node has loaded that goal's
+    /// arguments.
+    pub(crate) fn widen(&mut self, key: QueryKey, for_node: bool) {
+        let (QueryKey::Goal(goal) | QueryKey::Plan(_, goal)) = key else { return };
+        self.pose(|query, reader, claims, dependencies| {
+            let goal = &reader.view.project.goals[goal];
+            reader.arguments = if for_node { reader.arguments } else { &goal.defaults };
+            query.widen(reader, claims, &goal.problem, dependencies);
+        });
     }
 
     /// Searches for the posed query as far as the think's allowance goes, and leaves the rest to a job.
@@ -124,6 +143,9 @@ impl Thinker<'_> {
     /// `is_quiet` says that no node began or ended in the think.
     pub(crate) fn end_turn(&mut self, is_quiet: bool) {
         self.scratch.estimates.clear();
+        self.scratch.turn.claims.has_shared_writes = self.has_shared_writes();
+        // A node may have bid and then been left behind, which only another think shows.
+        self.dependencies.restless |= !is_quiet && !self.scratch.turn.claims.bids.is_empty();
         let (turn, dependencies) = (&mut self.scratch.turn, &mut self.dependencies);
         if let Some(searches) = self.data.profiles[self.lane].extras.as_mut().map(|extras| &mut extras.searches) {
             // A node that no longer asks has been halted. An estimate is worth having whenever it is next read.

@@ -4,7 +4,7 @@ use super::slices::Searcher;
 use crate::exec::dependencies::Dependencies;
 use crate::exec::settings::Settings;
 use crate::formula::{Expr, Slot};
-use crate::scheduler::{CachedResult, Demand, Scheduler, Verdict};
+use crate::scheduler::{CachedResult, Demand, QueryKey, Scheduler, Verdict};
 use crate::store::View;
 use crate::value::EntityId;
 
@@ -33,6 +33,13 @@ impl Scheduler {
         let (mut result, mut dependencies) = (CachedResult::new(Default::default()), Dependencies::IDLE);
         let (reader, claims) = (&mut view.reader(), &mut self.claims.reader());
         result.key = result.query.pose_estimate(reader, claims, slot, target, &mut dependencies);
+        let mut widen = |result: &mut CachedResult| {
+            if let QueryKey::Goal(goal) = result.key {
+                let goal = &view.project.goals[goal];
+                reader.arguments = &goal.defaults;
+                result.query.widen(reader, claims, &goal.problem, &mut dependencies);
+            }
+        };
         let mut last = result.estimate();
         if let Some(searches) = view.extras().map(|extras| &extras.searches)
             && let Some(index) = searches.position(result.key, result.query.target)
@@ -43,6 +50,9 @@ impl Scheduler {
             if has_job {
                 return last;
             }
+            if known.wants_all_targets() {
+                widen(&mut result);
+            }
             // A search that begins takes the map's revision anew.
             if known.can_catch_up(view, &result.query) {
                 result.query.revision = known.query.revision;
@@ -51,6 +61,7 @@ impl Scheduler {
                 return last;
             }
         }
+        widen(&mut result);
         let allowance = budget.map_or(u64::MAX, |settings| {
             settings.expansions_per_tick.saturating_sub(self.work().1).min(settings.expansions_per_agent)
         });

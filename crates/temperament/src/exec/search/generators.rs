@@ -30,10 +30,15 @@ impl Floor<'_> {
     }
 
     fn beside(self, middle: Position, x: f32, y: f32) -> Option<(Position, Option<EntityId>)> {
-        let middle = self.up.swap(middle);
-        let at =
-            Some(self.up.swap(Position { x: middle.x + x, y: middle.y + y, ..middle })).filter(|at| at.is_finite())?;
-        Some((self.map.and_then(|map| map.snap(at)).unwrap_or(at), None))
+        let flat = self.up.swap(middle);
+        let at = Some(self.up.swap(Position { x: flat.x + x, y: flat.y + y, ..flat })).filter(|at| at.is_finite())?;
+        let snapped = self.map.and_then(|map| map.snap(at)).unwrap_or(at);
+        // Over a hole in its own floor, a point lands on another. No slope is as steep as that step.
+        let is_steep =
+            |from: Position| (self.up.swap(snapped).z - self.up.swap(from).z).abs() >= libm::hypotf(x, y).max(1.0);
+        let is_on_another_floor =
+            is_steep(middle) && self.map.and_then(|map| map.footing(middle)).is_some_and(is_steep);
+        (!is_on_another_floor).then_some((snapped, None))
     }
 }
 

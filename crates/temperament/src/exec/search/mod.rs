@@ -6,6 +6,8 @@ mod generators;
 mod points;
 mod pose;
 mod slices;
+mod things;
+mod usable;
 
 pub(crate) use consult::Answer;
 pub(crate) use pose::pose_passage;

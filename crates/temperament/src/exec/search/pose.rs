@@ -1,13 +1,17 @@
 //! Filling a query from an agent as it is now.
 
-use crate::definitions::{Body, Input, Move, Problem, Project, Targets, Warning};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::usable::may_take;
+use crate::definitions::{Input, Move, Problem, Project, TargetList, Warning};
 use crate::exec::dependencies::Dependencies;
 use crate::exec::thinker::Thinker;
 use crate::formula::{DirtyMask, Expr, Slot};
 use crate::route::{Destination, Geometry, Passage, StepCost};
 use crate::scheduler::{CachedResult, ClaimReader, QueryKey, Routing, SearchContext, SearchQuery, Terrain};
-use crate::store::{Blocker, Reader, Use, View, select_targets};
-use crate::value::EntityId;
+use crate::store::{Reader, View, select_targets};
+use crate::value::{EntityId, Position};
 
 /// Fills in what the agent can get through on its map.
 pub(crate) fn pose_passage(
@@ -77,8 +81,14 @@ impl SearchQuery {
         let view = reader.view;
         self.reset(target.filter(|_| problem.mask.overlaps(DirtyMask::TARGET)));
         dependencies.mask |= problem.mask;
+        if let Some(things) = problem.things.as_ref().filter(|_| problem.is_about_things) {
+            if things.has_places {
+                self.pose_terrain(reader, dependencies);
+            }
+            return self.pose_things(reader, claims, things, None, dependencies);
+        }
         for list in &problem.target_lists {
-            self.pose_targets(reader, list.targets, list.count, dependencies);
+            self.pose_targets(reader, claims, list, dependencies);
         }
         for probe in &problem.probes {
             reader.aim(probe.target.map_or(target, |index| self.targets[index as usize]));
@@ -104,21 +114,56 @@ impl SearchQuery {
         }
     }
 
-    /// Fills `count` targets from a list: all of it in order if it fits, and otherwise the nearest.
-    fn pose_targets(&mut self, reader: &mut Reader, targets: Targets, count: usize, dependencies: &mut Dependencies) {
-        let (view, first) = (reader.view, self.targets.len());
-        select_targets(reader, targets, &mut self.handles);
-        self.targets.extend(self.handles.iter().map(|&handle| Some(view.world.entities.get(handle as f32)?.id)));
-        if self.targets.len() > first + count {
-            dependencies.mask |= view.project.keys[Project::POSITION].mask;
-            let distance = |target: &Option<EntityId>| {
-                let at = view.world.position_of(*target);
-                ordered_float::OrderedFloat(at.zip(view.position()).map_or(f32::INFINITY, |(at, own)| at.distance(own)))
-            };
-            self.targets[first..].select_nth_unstable_by_key(count, |target| (distance(target), *target));
-            self.targets[first..first + count].sort_unstable();
+    /// Adds all the targets of a query for a goal that had some cut.
+    pub(crate) fn widen(
+        &mut self,
+        reader: &mut Reader,
+        claims: &mut ClaimReader,
+        problem: &Problem,
+        dependencies: &mut Dependencies,
+    ) {
+        if let Some(things) = problem.things.as_ref().filter(|_| self.was_cut && self.digest.is_none()) {
+            self.pose_things(reader, claims, things, None, dependencies);
         }
-        self.targets.resize(first + count, None);
+    }
+
+    /// Fills a list's run of targets: with all of it in order if it fits, and otherwise with the nearest that can serve.
+    fn pose_targets(
+        &mut self,
+        reader: &mut Reader,
+        claims: &mut ClaimReader,
+        list: &TargetList,
+        dependencies: &mut Dependencies,
+    ) {
+        let (view, first) = (reader.view, self.targets.len());
+        select_targets(reader, list.targets, &mut self.handles);
+        let entities = self.handles.iter().filter_map(|&handle| view.world.entities.get(handle as f32));
+        if self.handles.len() <= list.count {
+            self.targets.extend(entities.map(|entity| Some(entity.id)));
+            return self.targets.resize(first + list.count, None);
+        }
+        dependencies.mask |= view.project.keys[Project::POSITION].mask;
+        let distance =
+            |at: Option<Position>| at.zip(view.position()).map_or(f32::INFINITY, |(at, own)| at.distance(own));
+        self.by_distance.clear();
+        self.by_distance.extend(entities.map(|entity| Reverse((distance(entity.position()).into(), entity.id))));
+        let (mut rest, outer) = (BinaryHeap::from(std::mem::take(&mut self.by_distance)), reader.target);
+        while self.targets.len() < first + list.count
+            && let Some(Reverse((_, target))) = rest.pop()
+        {
+            reader.aim(Some(target));
+            let can_serve = list.actions.iter().any(|(action, conditions)| {
+                let at = view.project.actions[*action].at.as_ref().map(|at| reader.value(at).as_position());
+                at != Some(None)
+                    && conditions.iter().all(|condition| reader.raw(condition) != 0.0)
+                    && may_take(view, claims, (*action, Some(target), at.flatten()), dependencies)
+            });
+            self.targets.extend(can_serve.then_some(Some(target)));
+        }
+        self.was_cut |= !rest.is_empty();
+        (self.by_distance, reader.target) = (rest.into_vec(), outer);
+        self.targets[first..].sort_unstable();
+        self.targets.resize(first + list.count, None);
     }
 
     pub(crate) fn is_usable(
@@ -128,35 +173,10 @@ impl SearchQuery {
         step: &Move,
         dependencies: &mut Dependencies,
     ) -> bool {
-        let (action, character, profile) = (&view.project.actions[step.action], view.character(), view.profile());
         let target = step.target.map(|index| self.targets[index as usize]);
         let spot = step.spot.map(|index| self.spots[index as usize]);
-        if target == Some(None)
-            || spot == Some(None)
-            || character.actions.as_ref().is_some_and(|own| own.binary_search(&step.action).is_err())
-        {
-            return false;
-        }
-        if action.reserve && spot.flatten().is_some_and(|at| claims.is_taken(view.place_at(at), profile.id)) {
-            return false;
-        }
-        let Some(Body::Tactic(what)) = action.body else { return true };
-        let tactic = &view.project.tactics[what];
-        let shared = tactic.cooldown.as_ref().filter(|cooldown| cooldown.group);
-        let group_cooldown =
-            shared.map_or(0, |cooldown| claims.cooling_until((view.group_id(), cooldown.name), profile.id));
-        let used = Use { what, target: tactic.targets.and(target.flatten().or(self.target)) };
-        let blocker = character.rules.blocker(
-            view.extras().map(|extras| &extras.guards),
-            used,
-            tactic,
-            group_cooldown,
-            view.world.now,
-        );
-        if let Some(Blocker::Cooldown(until)) = blocker {
-            dependencies.wake_by(until);
-        }
-        blocker.is_none()
+        let taken = (step.action, target.flatten().or(self.target), spot.flatten());
+        target != Some(None) && spot != Some(None) && may_take(view, claims, taken, dependencies)
     }
 
     /// Asks for a `plan_cost` or a `route_cost`.
@@ -171,7 +191,9 @@ impl SearchQuery {
         let project = reader.view.project;
         match project.inputs[slot.index()] {
             Input::PlanCost(goal) => {
+                let outer = std::mem::replace(&mut reader.arguments, &project.goals[goal].defaults);
                 self.pose_goal(reader, claims, &project.goals[goal].problem, target, dependencies);
+                reader.arguments = outer;
                 QueryKey::Goal(goal)
             }
             Input::RouteCost(route) => {

@@ -17,6 +17,7 @@ pub(crate) fn range_of_plain_number(project: &Project, path: &[String], value: f
         ["traits", name, "default"] | ["characters", _, "traits", name] => trait_range(name).unwrap_or((0.0, 1.0)),
         ["matrix", _, "by", _] => (-1.5, 1.5),
         [.., "rest" | "base" | "middle" | "at" | "from" | "to" | "odds" | "threshold" | "x" | "y"] => (0.0, 1.0),
+        ["needs", _, "rate"] if value != 0.0 => ((3.0 * value).min(0.0), (3.0 * value).max(0.0)),
         [.., "width"] => (0.01, 1.0),
         [.., "exponent"] => (0.1, (2.0 * value).max(5.0)),
         [.., "steepness"] => ((2.0 * value).min(0.0), (2.0 * value.abs()).max(30.0)),

@@ -4,19 +4,28 @@ use std::collections::BTreeSet;
 
 use super::definition::{Choice, Choose, Word};
 use crate::compile::{Compiler, Context, Given, NodeSource, Site, TreeBuilder, tactic_finally, tactic_node};
-use crate::definitions::{Column, Offer, Tactic};
+use crate::definitions::{Column, Offer, Tactic, TacticKind};
 use crate::formula::{DirtyMask, Expr};
 use crate::nodes::finally::Finally;
 use crate::nodes::node::Written;
+use crate::nodes::role::Role;
+use crate::nodes::side::Side;
 use crate::nodes::subtree::Tree;
-use crate::schema::{Field, Schema, Type};
+use crate::nodes::usage::Usage;
+use crate::schema::{Field, Omitted, Schema, Type};
 use crate::source::{Fault, Span};
-use crate::syntax::{Kind, Name};
+use crate::syntax::{Kind, Name, Node};
 use crate::value::TacticIndex;
 
 const DEFAULT_MOMENTUM: f32 = 1.25;
 
-const TACTICS: Field = Field::required("tactics", Type::List(&Type::Name("tactic")), "The tactics to choose from");
+const TACTICS: Field = Field::optional(
+    "tactics",
+    Type::List(&Type::Name("tactic")),
+    "The tactics and interactions to choose from. Required without `objects` or `roles`.",
+);
+const OBJECTS: Field = Field::flag("objects", "Whether it also chooses from all that objects offer");
+const ROLES: Field = Field::flag("roles", "Whether it also chooses from the roles that the agent is given");
 const OTHERWISE: Field =
     Field::optional("otherwise", Type::Node, "What runs while no tactic can. Without it, it fails.");
 const MOMENTUM: Field = Field::number(
@@ -39,7 +48,7 @@ const PROGRESS: Field = Field::optional(
 impl Written for Choose {
     const SCHEMA: Schema = Schema::named(
         "Choose",
-        &[TACTICS, OTHERWISE, MOMENTUM, AMONG, PROGRESS],
+        &[TACTICS, OTHERWISE, MOMENTUM, AMONG, PROGRESS, OBJECTS, ROLES],
         "Runs the tactic with the highest rank and score",
     )
     .elsewhere(&["Thinker", "Utility", "UtilitySelector"]);
@@ -49,6 +58,7 @@ impl Written for Choose {
         let mut choose = Self::without_children(tree, source)?;
         let mut listed = listed_tactics(tree.compiler, given);
         tree.compiler.added_tactics.join(&tree.brain, id, &mut listed);
+        add_implied_tactics(tree.compiler, given, &mut listed);
         for (tactic, name) in &listed {
             choose.offer(tree, *tactic, name, site.below(id));
         }
@@ -74,6 +84,7 @@ impl Choose {
             check: 0,
             ranks: Vec::new(),
             timed: false,
+            has_proposals: false,
             is_step: false,
         }
     }
@@ -110,6 +121,7 @@ impl Choose {
         let all = formulas.into_iter().chain(durations).chain(tactic.again_after.iter().flat_map(|value| &value.parts));
         let reads = all.fold(DirtyMask::NOTHING, |mask, expr| mask | expr.mask);
         self.timed |= tactic.needs_memory();
+        self.has_proposals |= matches!(tactic.kind, TacticKind::Proposal { .. });
         tree.takes_turns |= reads.overlaps(DirtyMask::SEARCH) || cooldown.is_some_and(|rule| rule.group);
         tree.guards += usize::from(cooldown.is_some() || !tactic.again_after.is_empty());
 
@@ -119,9 +131,10 @@ impl Choose {
             Choice { tactic: index, rank: tactic.rank, targets, node: tree.brain.nodes.len(), score, bar, ends };
         if reads.overlaps(DirtyMask::TARGET) && !site.context.has_target && tactic.targets.is_none() {
             let fault = Fault::error(tactic.span, format!("`{}` reads `target`, but it has no `targets`", name.text));
-            tree.compiler
-                .faults
-                .push(fault.help("name the key that lists its candidates, as in `targets: \"intruders\"`"));
+            tree.compiler.faults.push(fault.help(match tactic.kind {
+                TacticKind::Role(_) => "outside its `node` and its `fitness`, a role reads `role.target`",
+                _ => "name the key that lists its candidates, as in `targets: \"intruders\"`",
+            }));
         }
         choice
     }
@@ -136,7 +149,7 @@ impl Choose {
             let node = tree.open("Tactic", &name.text, span, Site { depth: site.depth - 1, ..site })?;
             (tree.brain.info[node].twin, tree.brain.info[node].occurrence) = (twin, 0);
             tree.brain.offers.push(Offer { node, parent, tactic, target_word, is_step: self.is_step });
-            tree.expand(name, written, Site { context, ..site.inside(node) });
+            self.add_tree(tree, tactic, (name, written), Site { context, ..site.inside(node) });
             match tactic_finally(tree.compiler, tactic) {
                 Some(then) => {
                     let finally = Finally::of_tactic(tree, name, then, Site { context, ..site.inside(node) });
@@ -152,11 +165,51 @@ impl Choose {
         self.choices.push(choice);
         Some(())
     }
+
+    /// Adds a tactic's node, inside the one that its kind calls for.
+    fn add_tree<'a>(
+        &self,
+        tree: &mut TreeBuilder<'_, 'a>,
+        tactic: TacticIndex,
+        (name, written): (&Name, &'a Node),
+        site: Site,
+    ) {
+        _ = match tree.compiler.project.tactics[tactic].kind.clone() {
+            // A plan does the rest for a step.
+            TacticKind::Offer(action) if !self.is_step => Usage::add(tree, (tactic, action), name, written, site),
+            TacticKind::Plain | TacticKind::Offer(_) => return tree.expand(name, written, site),
+            TacticKind::Proposal { within, .. } => Side::add(tree, tactic, Some(within), name, site),
+            TacticKind::Answer => Side::add(tree, tactic, None, name, site),
+            TacticKind::Role(target) => Role::add(tree, target, name, written, site),
+        };
+    }
+}
+
+/// Adds the answer to each interaction that is listed, and what `objects` and `roles` ask for.
+fn add_implied_tactics<'a>(compiler: &mut Compiler<'a>, given: Given<'a>, listed: &mut Vec<(TacticIndex, Name)>) {
+    let [objects, roles] = [OBJECTS, ROLES].map(|field| compiler.flag_field(given, field));
+    let (tactics, mut known) =
+        (&compiler.project.tactics, BTreeSet::from_iter(listed.iter().map(|(tactic, _)| *tactic)));
+    let answer_to = |tactic: &TacticIndex| {
+        if let TacticKind::Proposal { answer, .. } = tactics[*tactic].kind { Some(answer) } else { None }
+    };
+    let mut implied: Vec<_> = known.iter().filter_map(answer_to).collect();
+    if objects || roles {
+        implied.extend(tactics.indices().filter(|&tactic| match tactics[tactic].kind {
+            TacticKind::Offer(_) => objects,
+            TacticKind::Role(_) => roles,
+            TacticKind::Plain | TacticKind::Proposal { .. } | TacticKind::Answer => false,
+        }));
+    }
+    let name = |tactic| Name { text: tactics.name(tactic).to_string(), span: tactics[tactic].span };
+    listed.extend(implied.into_iter().filter(|&tactic| known.insert(tactic)).map(|tactic| (tactic, name(tactic))));
 }
 
 fn listed_tactics<'a>(compiler: &mut Compiler<'a>, given: Given<'a>) -> Vec<(TacticIndex, Name)> {
-    let list = compiler.field(given, TACTICS);
-    if let Some(list) = list.filter(|list| matches!(&list.kind, Kind::List(names) if names.is_empty())) {
+    let has_others = given.get(OBJECTS).or(given.get(ROLES)).is_some();
+    let list =
+        compiler.field(given, if has_others { TACTICS } else { Field { omitted: Omitted::Required, ..TACTICS } });
+    if let Some(list) = list.filter(|list| !has_others && matches!(&list.kind, Kind::List(names) if names.is_empty())) {
         compiler.error::<()>(list.span, "`Choose` needs at least one tactic");
     }
     let (mut listed, mut tactics) = (BTreeSet::new(), Vec::new());

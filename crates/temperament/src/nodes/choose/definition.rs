@@ -43,6 +43,7 @@ pub(crate) struct Choose {
     pub ranks: Vec<Vec<Contender>>,
     /// Whether it has the words for a target and for timers.
     pub timed: bool,
+    pub has_proposals: bool,
     /// Whether this is a plan step: one tactic that a plan has chosen, whatever it scores.
     pub is_step: bool,
 }

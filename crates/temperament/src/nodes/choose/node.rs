@@ -6,7 +6,7 @@ use super::report::report_choice;
 use super::running::halt_tactic;
 use crate::commands::StopReason;
 use crate::compile::{Endings, Review, SheetBuilder};
-use crate::definitions::{Brain, CLOSED, NodeId, NodeStatus, Project, Shape};
+use crate::definitions::{Brain, CLOSED, NodeId, NodeStatus, Project, Shape, TacticKind};
 use crate::exec::{Executor, Note, Status, Tracer};
 use crate::formula::{LANES, Lanes};
 use crate::nodes::node::Node;
@@ -90,7 +90,10 @@ fn review_tactic(review: &mut Review, choice: &Choice, is_step: bool) {
     let (tactic, name) = (&tactics[choice.tactic], tactics.name(choice.tactic).clone());
     let can_be_ended = review.bounds(&tactic.ends).may_be_true() || tactic.timeout.is_some();
     let (bar, span) = (review.bounds(&tactic.bar).low, tactic.span);
-    let never_starts = !is_step && (bar == CLOSED || review.bounds(&tactic.score).high <= bar);
+    // An offer with a weight of 0 is for plans alone.
+    let is_for_plans =
+        is_step || (matches!(tactic.kind, TacticKind::Offer(_)) && review.bounds(&tactic.weight).high == 0.0);
+    let never_starts = !is_for_plans && (bar == CLOSED || review.bounds(&tactic.score).high <= bar);
     if review.endings[choice.node].endless && !can_be_ended {
         review.warn(
             span,

@@ -1,10 +1,12 @@
 //! One visit of a `Choose`: whether the running tactic goes on, and which others get a try.
 
+use smallvec::SmallVec;
+
 use super::contest::{Current, ToBeat, has_ended, score_of, share_of_best, threshold_of};
 use super::definition::{Choose, Word};
 use super::running::{end_tactic, follow_tactic, note_swap, run_tactic};
 use crate::commands::{Command, StopReason};
-use crate::definitions::{NodeId, NodeStatus};
+use crate::definitions::{NodeId, NodeStatus, TacticKind};
 use crate::exec::{Candidates, Challenger, Executor, Note, Status, Takeover, Tracer};
 use crate::nodes::drawing::Drawn;
 use crate::store::Use;
@@ -81,6 +83,10 @@ impl Choose {
             match choice.targets {
                 _ if choice.rank < to_beat.rank => {}
                 Some(targets) if !self.is_step => {
+                    let gate = executor.project.tactics[choice.tactic].gate.as_ref();
+                    if gate.is_some_and(|gate| executor.thinker.raw(gate) == 0.0) {
+                        continue;
+                    }
                     let mut candidates = Candidates::of(&mut executor.thinker, targets);
                     while let Some(target) = candidates.next(executor.thinker.view()) {
                         if !executor.tracer.leaves_out(target) {
@@ -92,6 +98,9 @@ impl Choose {
                 }
                 targets => self.consider(executor, index, targets.and(outer), to_beat, running),
             }
+        }
+        if self.has_proposals {
+            self.answer_before_asking(executor, first);
         }
         let (mut status, mut tries) = (None, 0);
         while status.is_none() && executor.scratch.challengers.len() > first {
@@ -109,6 +118,18 @@ impl Choose {
         }
         executor.scratch.challengers.truncate(first);
         status
+    }
+
+    /// An agent that would accept an interaction does not propose the same to another.
+    #[cold]
+    fn answer_before_asking(&self, executor: &mut Executor<impl Tracer>, first: usize) {
+        let (tactics, field) = (&executor.project.tactics, &mut executor.scratch.challengers);
+        let tactic_of = |challenger: &Challenger| self.choices[challenger.choice].tactic;
+        let answers =
+            field[first..].iter().map(tactic_of).filter(|&tactic| matches!(tactics[tactic].kind, TacticKind::Answer));
+        let answers: SmallVec<[_; 4]> = answers.collect();
+        let is_overtaken = |one: &mut Challenger| matches!(tactics[tactic_of(one)].kind, TacticKind::Proposal { answer, .. } if answers.contains(&answer));
+        field.extract_if(first.., is_overtaken).for_each(drop);
     }
 
     /// Lists a tactic as a challenger if it is good enough and no guard blocks it.

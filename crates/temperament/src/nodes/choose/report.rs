@@ -3,7 +3,7 @@
 
 use super::contest::{Current, ToBeat, score_of, threshold_of};
 use super::definition::{Choice, Choose};
-use crate::definitions::{NodeId, Targets};
+use crate::definitions::{NodeId, TacticKind, Targets};
 use crate::exec::{Candidates, Executor, Tracer};
 use crate::formula::ValueExpr;
 use crate::report::{ChoiceReport, TacticReport, TacticVerdict, joined};
@@ -75,7 +75,12 @@ fn judge(
         return;
     }
     let has_target = choice.targets.is_none() || used.target.is_some();
+    let is_role = matches!(executor.project.tactics[choice.tactic].kind, TacticKind::Role(_));
     let mut own = match has_target {
+        // A role's last consideration is whether the agent has it.
+        true if is_role && report.considerations.last().is_some_and(|is_given| is_given.output == 0.0) => {
+            vec![(TacticVerdict::Threshold, TacticReport::NOT_GIVEN.to_owned())]
+        }
         true => why_unfit(threshold_of(executor, choice), report),
         false => {
             let cause = choice.targets.and_then(|targets| why_none_passes(executor.thinker.view(), targets));

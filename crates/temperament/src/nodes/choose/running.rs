@@ -24,6 +24,12 @@ pub(crate) fn follow_tactic(
     current: Current,
     status: Status,
 ) -> Status {
+    if status == Status::Failure && executor.was_turned_away(current.child) {
+        let cooldown = &executor.project.tactics[current.choice.tactic].cooldown;
+        cooldown.iter().for_each(|cooldown| executor.release_cooldown(cooldown));
+        executor.stay_awake();
+        return executor.settle(node, status, NodeStatus::RUNNING);
+    }
     if status != Status::Running {
         return end_tactic(executor, node, current, status);
     }

@@ -2,23 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::definition::Plan;
+use super::bound::{bound_plan, first_bound_step, has_same_prices, replay, take_game_routes};
+use super::definition::{Plan, PlanStep};
 use crate::definitions::{Move, NodeId, Problem, Signal, Targets};
 use crate::exec::Thinker;
 use crate::formula::Expr;
 use crate::plan::Query;
 use crate::route::Destination;
 use crate::scheduler::{CachedResult, Likeness, QueryKey, SearchQuery, Terrain, Verdict};
+use crate::value::time;
 use crate::value::time::NEVER;
-use crate::value::{ActionIndex, EntityId, Position, time};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PlanStep {
-    pub action: ActionIndex,
-    pub target: Option<EntityId>,
-    /// Where the action happens.
-    pub at: Option<Destination>,
-}
 
 pub(crate) enum NextStep {
     /// A job has yet to end.
@@ -37,9 +30,14 @@ fn read_amount(thinker: &mut Thinker, expr: &Expr) -> f32 {
     thinker.read(|reader| reader.number(expr))
 }
 
-fn pose_plan(thinker: &mut Thinker, plan: &Plan) {
+fn pose_plan(thinker: &mut Thinker, node: NodeId, plan: &Plan) {
+    plan.load_arguments(thinker);
     let (problem, target) = (&thinker.project.goals[plan.goal].problem, thinker.target);
     thinker.pose(|query, reader, claims, dependencies| query.pose_goal(reader, claims, problem, target, dependencies));
+    let searches = thinker.searches();
+    if searches.current_plan(node).is_some_and(|index| searches.results[index].wants_all_targets()) {
+        thinker.widen(QueryKey::Plan(node, plan.goal), true);
+    }
     thinker.scratch.query.weight = read_amount(thinker, &plan.weight).max(1.0);
     thinker.scratch.query.budget = read_amount(thinker, &plan.budget).max(1.0) as u64;
 }
@@ -51,7 +49,12 @@ pub(crate) fn review_plan(
     entering: bool,
     may_search: &mut bool,
 ) -> NextStep {
-    pose_plan(thinker, plan);
+    // A plan about things is kept for as long as it works and the agent weighs its costs as it did.
+    let kept = (!entering).then(|| replay(thinker, node, plan)).flatten();
+    if kept.is_some() && has_same_prices(thinker, node) {
+        return first_step(thinker, node);
+    }
+    pose_plan(thinker, node, plan);
     let (problem, key, now) =
         (&thinker.project.goals[plan.goal].problem, QueryKey::Plan(node, plan.goal), thinker.world.now);
     let index = thinker.searches().open(key, None);
@@ -81,33 +84,40 @@ pub(crate) fn review_plan(
     let index = searches.open(key, None);
     let (mut current_plan, new) =
         (std::mem::take(&mut searches.results[index]), std::mem::take(&mut searches.results[found]));
-    let next = choose_plan(thinker, plan.goal, &mut current_plan, &new);
+    let next = choose_plan(thinker, plan.goal, &mut current_plan, kept, &new);
     if matches!(next, Some(NextStep::NoPlan)) && new.is_news() {
         thinker.refuse(asker);
     }
+    let may_be_stale = next.is_none() && new.fresh && current_plan.bound.is_some();
     let searches = thinker.searches();
     (searches.results[index], searches.results[found]) = (current_plan, new);
+    if may_be_stale && replay(thinker, node, plan).is_none() {
+        thinker.searches().results[index].verdict = Verdict::Pending;
+        return NextStep::Waiting;
+    }
     next.unwrap_or_else(|| first_step(thinker, node))
 }
 
 /// Keeps the rest of the old plan or takes the new one. Gives an answer only where there is no step to take.
+/// `kept` is what the old one costs now, if it is about things and still works.
 fn choose_plan(
     thinker: &mut Thinker,
     goal: u32,
     current_plan: &mut CachedResult,
+    kept: Option<f32>,
     new: &CachedResult,
 ) -> Option<NextStep> {
     let (problem, query) = (&thinker.project.goals[goal].problem, &thinker.scratch.query);
     let on_game_routes = query.terrain == Terrain::Game;
     let same_ground = current_plan.query.targets == query.targets
         && current_plan.query.likeness_of_travel(query, current_plan.cost) >= Likeness::Close;
-    let old_cost = (current_plan.verdict == Verdict::Found && same_ground)
-        .then(|| cost_now(thinker, problem, current_plan))
-        .flatten();
-    let is_broken = current_plan.verdict == Verdict::Found && !current_plan.steps.is_empty() && old_cost.is_none();
+    let can_be_checked = current_plan.verdict == Verdict::Found && current_plan.bound.is_none() && same_ground;
+    let old_cost = kept.or_else(|| can_be_checked.then(|| cost_now(thinker, problem, current_plan))?);
+    let is_broken = current_plan.verdict == Verdict::Found && current_plan.length() > 0 && old_cost.is_none();
     // That the game's route is longer than the straight line is no setback.
     let was_only_priced = on_game_routes
-        && current_plan.steps.iter().map(|step| step.action).eq(new.steps.iter().map(|step| step.action));
+        && current_plan.steps.iter().map(|step| step.action).eq(new.steps.iter().map(|step| step.action))
+        && named_steps(current_plan).eq(named_steps(new));
     if is_broken && !was_only_priced && new.verdict != Verdict::OutOfBudget {
         let next_best = if new.verdict == Verdict::Unreachable { f32::INFINITY } else { new.cost };
         note_blocked_plan(thinker, goal, current_plan.cost, next_best - current_plan.cost);
@@ -120,16 +130,25 @@ fn choose_plan(
     } else {
         (current_plan.verdict, current_plan.cost) = (Verdict::Found, new.cost);
         current_plan.steps.clone_from(&new.steps);
+        current_plan.bound.clone_from(&new.bound);
         current_plan.legs.clone_from(&new.legs);
         current_plan.trail.clone_from(&new.trail);
         current_plan.met_unusable_cost = new.met_unusable_cost;
-        if new.steps.is_empty() || (new.fresh && fit_to_world(thinker, problem, current_plan, &new.query).is_none()) {
+        if new.length() == 0
+            || (new.fresh && new.bound.is_none() && fit_to_world(thinker, problem, current_plan, &new.query).is_none())
+        {
             current_plan.verdict = Verdict::Pending;
             return Some(NextStep::Waiting);
         }
     }
     current_plan.query.copy_from(&thinker.scratch.query);
+    current_plan.query.things = None;
+    current_plan.query.digest.take_if(|_| current_plan.bound.is_none());
     None
+}
+
+fn named_steps(result: &CachedResult) -> impl Iterator<Item = impl PartialEq + use<>> {
+    result.bound.iter().flat_map(|plan| &plan.steps).map(|step| (step.action, step.target, step.picks))
 }
 
 /// Fits a plan to the world, which has moved on since it was `asked` for. `None` if it no longer works.
@@ -164,8 +183,11 @@ fn cost_now(thinker: &mut Thinker, problem: &Problem, plan: &CachedResult) -> Op
 
 /// Whether the rest of a plan would still reach its goal, for an agent on its way to `step`.
 pub(crate) fn still_works(thinker: &mut Thinker, node: NodeId, plan: &Plan, step: PlanStep) -> bool {
+    if bound_plan(thinker, node).is_some() {
+        return replay(thinker, node, plan).is_some();
+    }
     let seen = thinker.scratch.turn.claims.seen.len();
-    pose_plan(thinker, plan);
+    pose_plan(thinker, node, plan);
     let (project, Some(index)) = (thinker.project, thinker.searches().current_plan(node)) else { return false };
     let current_plan = std::mem::take(&mut thinker.searches().results[index]);
     let (then, now) = (&current_plan.query, &thinker.scratch.query);
@@ -173,7 +195,7 @@ pub(crate) fn still_works(thinker: &mut Thinker, node: NodeId, plan: &Plan, step
         // The steps name their targets by position in a list that has changed, so only the next one can be checked.
         let (action, outer) = (&project.actions[step.action], thinker.target);
         thinker.aim(step.target.or(outer));
-        thinker.load_arguments(action, &action.step_arguments);
+        step.load_arguments(thinker, &action.step_arguments);
         let holds = action.conditions().all(|condition| thinker.raw(condition) != 0.0);
         thinker.aim(outer);
         holds
@@ -199,7 +221,7 @@ pub(crate) fn still_works(thinker: &mut Thinker, node: NodeId, plan: &Plan, step
 
 pub(crate) fn is_last_step(thinker: &mut Thinker, node: NodeId) -> bool {
     let searches = thinker.searches();
-    searches.current_plan(node).is_some_and(|index| searches.results[index].steps.len() == 1)
+    searches.current_plan(node).is_some_and(|index| searches.results[index].length() == 1)
 }
 
 fn first_step(thinker: &mut Thinker, node: NodeId) -> NextStep {
@@ -212,12 +234,16 @@ pub(crate) fn step_of_plan(thinker: &mut Thinker, node: NodeId, travelling: bool
     let current_plan = Some(&searches.results[searches.current_plan(node)?])
         .filter(|current_plan| current_plan.verdict == Verdict::Found)?;
     let (problem, query) = (current_plan.key.problem(project)?, &current_plan.query);
+    if travelling && query.terrain == Terrain::Game && query.revision != searches.revision && current_plan.length() > 0
+    {
+        return reconsider_after_answer(thinker, node);
+    }
+    if current_plan.bound.is_some() {
+        return first_bound_step(thinker, node);
+    }
     let step = problem.moves[current_plan.steps.first()?.action];
     let target = step.target.and_then(|index| query.targets[index as usize]);
     let (can_travel, aim) = (query.start.is_some(), target.or(query.target));
-    if travelling && query.terrain == Terrain::Game && query.revision != searches.revision {
-        return reconsider_after_answer(thinker, node);
-    }
     if let Some((Targets { key: list, .. }, _)) = project.actions[step.action].targets.filter(|_| travelling) {
         thinker.dependencies.mask |= project.keys[list].mask;
         thinker.view().candidates(list).find(|&candidate| Some(candidate) == target)?;
@@ -230,33 +256,17 @@ pub(crate) fn step_of_plan(thinker: &mut Thinker, node: NodeId, travelling: bool
         thinker.target = outer;
         Some(Destination { at: at?, within })
     });
-    let place = at.filter(|_| travelling && project.actions[step.action].reserve);
-    place.is_none_or(|place| keep_reserved(thinker, node, place.at)).then_some(PlanStep {
-        action: step.action,
-        target,
-        at,
-    })
-}
-
-/// Moves a step's reservation if its place has moved. False if another agent has the new one.
-fn keep_reserved(thinker: &mut Thinker, node: NodeId, at: Position) -> bool {
-    let place = thinker.view().place_at(at);
-    if thinker.extras().reservations.contains(&(node, place)) {
-        return true;
-    }
-    thinker.release(node);
-    thinker.reserve(node, at)
+    Some(PlanStep { action: step.action, target, picks: Default::default(), at })
 }
 
 /// The game has priced a route that the plan had only guessed at. Gives the same step if it is still the best.
 fn reconsider_after_answer(thinker: &mut Thinker, node: NodeId) -> Option<PlanStep> {
-    let project = thinker.project;
+    let (project, mut extra) = (thinker.project, take_game_routes(thinker, node).unwrap_or(0.0));
     let searches = thinker.searches();
     let index = searches.current_plan(node)?;
     let mut current_plan = std::mem::take(&mut searches.results[index]);
     let (problem, spots) = (current_plan.key.problem(project), current_plan.query.spots.len());
     let used: SmallVec<[usize; 16]> = problem.iter().flat_map(|problem| current_plan.legs_used(problem)).collect();
-    let mut extra = 0.0;
     for leg in used {
         let ends = current_plan.origin(leg / spots).zip(current_plan.query.destination(leg % spots));
         if let Some(route) = ends.and_then(|(from, to)| searches.game_route_nearby(from, to)) {
@@ -267,6 +277,9 @@ fn reconsider_after_answer(thinker: &mut Thinker, node: NodeId) -> Option<PlanSt
     let still_serves = current_plan.cost > WORTH_REPLANNING * (current_plan.cost + extra) || extra <= 0.0;
     if still_serves {
         current_plan.query.revision = searches.revision;
+    } else {
+        // So that a plan about things is searched for again, although it still works.
+        current_plan.query.digest.iter_mut().for_each(|digest| digest.prices = !digest.prices);
     }
     searches.results[index] = current_plan;
     if still_serves { step_of_plan(thinker, node, true) } else { None }
@@ -276,6 +289,10 @@ pub(crate) fn note_arrival(thinker: &mut Thinker, node: NodeId) {
     let (project, here) = (thinker.project, thinker.view().position());
     let searches = thinker.searches();
     let Some(current_plan) = searches.current_plan(node).map(|index| &mut searches.results[index]) else { return };
+    if let Some(step) = current_plan.bound.as_mut().and_then(|plan| plan.steps.first_mut()) {
+        current_plan.cost -= std::mem::take(&mut step.travel);
+        current_plan.query.start = here;
+    }
     let (Some(problem), Some(step)) = (current_plan.key.problem(project), current_plan.steps.first_mut()) else {
         return;
     };
@@ -293,6 +310,10 @@ pub(crate) fn advance_plan(thinker: &mut Thinker, node: NodeId) {
     let project = thinker.project;
     let searches = thinker.searches();
     let Some(current_plan) = searches.current_plan(node).map(|index| &mut searches.results[index]) else { return };
+    if let Some(plan) = current_plan.bound.as_mut().filter(|plan| !plan.steps.is_empty()) {
+        plan.steps.remove(0);
+        current_plan.cost = plan.cost();
+    }
     let Some(problem) = current_plan.key.problem(project).filter(|_| !current_plan.steps.is_empty()) else { return };
     let step = current_plan.steps.remove(0);
     current_plan.cost = (current_plan.cost - step.cost - step.travel).max(0.0);
@@ -303,8 +324,14 @@ pub(crate) fn advance_plan(thinker: &mut Thinker, node: NodeId) {
     changes.into_iter().for_each(|(fact, value)| values[fact] = value);
 }
 
+/// For a plan whose way has closed. Checking one about things would not show that.
+pub(crate) fn doubt_routes(thinker: &mut Thinker, node: NodeId) {
+    let first = bound_plan(thinker, node).and_then(|plan| plan.bound.as_mut()?.steps.first_mut());
+    first.into_iter().for_each(|step| step.travel = f32::INFINITY);
+}
+
 pub(crate) fn back_off(thinker: &mut Thinker, node: NodeId, plan: &Plan) {
-    pose_plan(thinker, plan);
+    pose_plan(thinker, node, plan);
     let pause = plan.retry_after.as_ref().map_or(NEVER, |seconds| time::from_formula(read_amount(thinker, seconds)));
     let (problem, now) = (&thinker.project.goals[plan.goal].problem, &thinker.scratch.query);
     let searches = &mut thinker.data.profiles[thinker.lane].extras_mut().searches;
@@ -314,10 +341,11 @@ pub(crate) fn back_off(thinker: &mut Thinker, node: NodeId, plan: &Plan) {
     // later undone. The agent's own movement does not count, or a travel that gets stuck would be tried again at once.
     current_plan.query.start = now.start;
     let is_unchanged = current_plan.query.likeness(now, Some(problem), current_plan.cost) >= Likeness::Close;
+    let wasted = current_plan.bound_steps(thinker.project).next().map_or(0.0, |step| step.cost + step.travel);
     current_plan.verdict =
         if is_unchanged { Verdict::StepFailed(thinker.world.now.saturating_add(pause)) } else { Verdict::Pending };
     // The next best is not known yet, but whatever it is, the failed step was wasted.
-    let (cost, wasted) = (current_plan.cost, current_plan.steps.first().map_or(0.0, |step| step.cost + step.travel));
+    let cost = current_plan.cost;
     note_blocked_plan(thinker, plan.goal, cost, wasted);
 }
 

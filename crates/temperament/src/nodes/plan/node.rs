@@ -3,7 +3,7 @@
 use super::definition::Plan;
 use super::following::is_last_step;
 use super::report::report_plan;
-use super::saving::{current_step, resume_step};
+use super::saving::{resume_step, save_step};
 use super::steps::{fail_step, halt_step, is_met, take_steps};
 use crate::commands::StopReason;
 use crate::compile::{Endings, Review};
@@ -12,6 +12,7 @@ use crate::exec::{Executor, Status, Tracer};
 use crate::nodes::node::Node;
 use crate::persist::{NodeRestorer, NodeSaver, SavedNode};
 use crate::report::PlanReport;
+use crate::scheduler::Claims;
 use crate::store::View;
 
 impl Node for Plan {
@@ -67,18 +68,18 @@ impl Node for Plan {
     }
 
     fn save(&self, saver: &mut NodeSaver, node: NodeId, saved: &mut SavedNode) {
-        saved.step = current_step(saver.view, node);
+        save_step(saver.view, node, saved);
     }
 
     fn restore(&self, restorer: &mut NodeRestorer, node: NodeId, saved: &SavedNode) {
         let Some(child) = restorer.statuses()[node].child_of(node) else { return };
-        let action = resume_step(restorer, node, self.goal, saved.step.as_ref());
+        let action = resume_step(restorer, node, self.goal, saved);
         if !action.is_some_and(|action| child == Self::travel_child(node) || child == self.child_for(node, action)) {
             restorer.statuses()[node] = NodeStatus::IDLE;
         }
     }
 
-    fn plan_report(&self, view: View, node: NodeId, is_running: bool) -> Option<PlanReport> {
-        report_plan(view, node, self.goal, is_running)
+    fn plan_report(&self, view: View, claims: &Claims, node: NodeId, is_running: bool) -> Option<PlanReport> {
+        report_plan(view, claims, node, self.goal, is_running)
     }
 }

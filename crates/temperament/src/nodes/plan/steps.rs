@@ -1,9 +1,11 @@
 //! Taking a plan's steps one by one.
 
-use super::definition::Plan;
+use super::bound::{bound_plan, first_bound_step};
+use super::definition::{Plan, PlanStep};
 use super::following::{
-    NextStep, PlanStep, advance_plan, back_off, note_arrival, review_plan, step_of_plan, still_works,
+    NextStep, advance_plan, back_off, doubt_routes, note_arrival, review_plan, step_of_plan, still_works,
 };
+use super::reserving::{keep_reserved, reserve_for};
 use crate::commands::StopReason;
 use crate::definitions::{NodeId, NodeStatus, Signal};
 use crate::exec::{Executor, Status, Tracer};
@@ -34,6 +36,12 @@ pub(crate) fn take_steps(
         let was_travelling = running == Some(travel);
         let resumed = running.take().and_then(|child| {
             let step = step_of_plan(&mut executor.thinker, node, child == travel)?;
+            if child == travel && !keep_reserved(&mut executor.thinker, node, plan, step) {
+                return None;
+            }
+            if child != travel && has_lost_its_things(executor, node, step) {
+                return None;
+            }
             let is_on_its_way = child == travel && !executor.has_outcome(travel);
             (!is_on_its_way || still_works(&mut executor.thinker, node, plan, step)).then_some((child, step))
         });
@@ -67,7 +75,10 @@ pub(crate) fn take_steps(
                     continue;
                 }
                 Some(Status::Success) => child = plan.child_for(node, step.action),
-                None if std::mem::take(&mut may_turn_back) => continue,
+                None if std::mem::take(&mut may_turn_back) => {
+                    doubt_routes(&mut executor.thinker, node);
+                    continue;
+                }
                 None | Some(Status::Failure) => return fail_step(executor, node, plan, outer),
             }
         }
@@ -76,8 +87,12 @@ pub(crate) fn take_steps(
             Status::Running => return executor.settle(node, Status::Running, NodeStatus::at(node, child)),
             Status::Failure => return fail_step(executor, node, plan, outer),
             Status::Success => {
-                executor.thinker.release(node);
                 advance_plan(&mut executor.thinker, node);
+                executor.thinker.aim(outer);
+                let next = plan.reserves_all.then(|| step_of_plan(&mut executor.thinker, node, false)).flatten();
+                if next.is_none_or(|next| reserve_for(&mut executor.thinker, node, plan, next).is_err()) {
+                    executor.thinker.release(node);
+                }
                 // A new plan would only take the step again while a shared write waits for the end of the tick, or
                 // before the game has had time to confirm an instant step.
                 may_search &= !executor.thinker.has_shared_writes() && !is_instant;
@@ -86,7 +101,15 @@ pub(crate) fn take_steps(
     }
 }
 
-/// Reserves the place of the next step. Where there is no step to take, gives the node's result instead.
+/// Whether an entity that a plan about things has chosen for its running step has been removed before the step's end.
+fn has_lost_its_things(executor: &mut Executor<impl Tracer>, node: NodeId, step: PlanStep) -> bool {
+    bound_plan(&mut executor.thinker, node).is_some()
+        && !step.picks.into_iter().chain([step.target]).flatten().all(|thing| executor.thinker.knows(thing))
+        && !executor.is_locked(node)
+        && executor.result_below(node) == Status::Running
+}
+
+/// Reserves what the next step needs. Where there is no step to take, gives the node's result instead.
 fn begin_step(
     executor: &mut Executor<impl Tracer>,
     node: NodeId,
@@ -110,13 +133,15 @@ fn begin_step(
                 .fail(node, |executor| format!("it has no plan for {}", executor.project.goals.name(plan.goal))));
         }
     };
-    executor.thinker.release(node);
-    let place = step.at.filter(|_| executor.project.actions[step.action].reserve);
-    if place.is_some_and(|place| !executor.thinker.reserve(node, place.at)) {
+    if let Err(refused) = reserve_for(&mut executor.thinker, node, plan, step) {
         executor.halt(travel, StopReason::Preempted);
-        return Err(executor.fail(node, |_| "another agent has reserved the place of its next step".to_owned()));
+        return Err(executor.fail(node, |executor| match refused {
+            Some(want) => format!("it cannot take its next step, since {}", executor.thinker.why_unavailable(want)),
+            None => "what its next step reserves is missing".to_owned(),
+        }));
     }
-    Ok(step)
+    // Its place may depend on the slot that it has been given.
+    Ok(first_bound_step(&mut executor.thinker, node).unwrap_or(step))
 }
 
 /// Whether the node runs the very travel that this step needs.
@@ -131,9 +156,12 @@ fn travels_for(executor: &Executor<impl Tracer>, node: NodeId, step: PlanStep, o
 fn tick_step(executor: &mut Executor<impl Tracer>, node: NodeId, child: NodeId, step: PlanStep) -> Status {
     let action = &executor.project.actions[step.action];
     if child == Plan::step_child(node) {
-        return executor.tick_action(child, step.action, &action.step_arguments);
+        executor.thinker.scratch.picks = Some(step.picks);
+        let status = executor.tick_action(child, step.action, &action.step_arguments);
+        executor.thinker.scratch.picks = None;
+        return status;
     }
-    executor.thinker.load_arguments(action, &[]);
+    step.load_arguments(&mut executor.thinker, &[]);
     let status = if !executor.is_locked(child) && executor.has_lapsed(node, step.action) {
         Status::of(executor.halt(child, StopReason::Exit) == Status::Success)
     } else {
@@ -148,7 +176,7 @@ fn tick_step(executor: &mut Executor<impl Tracer>, node: NodeId, child: NodeId, 
 /// The effects of a step with a body. Those of any other are written when the game reports its success.
 fn write_effects(executor: &mut Executor<impl Tracer>, step: PlanStep) {
     let action = &executor.project.actions[step.action];
-    executor.thinker.load_arguments(action, &[]);
+    step.load_arguments(&mut executor.thinker, &[]);
     executor.write(&action.effects);
 }
 
@@ -170,6 +198,7 @@ pub(crate) fn halt_step(executor: &mut Executor<impl Tracer>, node: NodeId, reas
 }
 
 pub(crate) fn is_met(executor: &mut Executor<impl Tracer>, plan: &Plan) -> bool {
+    plan.load_arguments(&mut executor.thinker);
     executor.thinker.raw(&executor.project.goals[plan.goal].test) != 0.0
 }
 

@@ -4,7 +4,7 @@ use super::by_game::{answered_path, awaited_path, forget_failed_route, withdraw_
 use super::parts::Path;
 use super::paths::{find_path, has_drifted, next_part, path_holds, why_no_way};
 use crate::commands::{Outcome, StopReason};
-use crate::compile::{Endings, NodeSource, Review, TreeBuilder};
+use crate::compile::{Endings, NodeSource, Review, Site, TreeBuilder};
 use crate::definitions::{Activity, NodeId, NodeStatus, Project, Shape};
 use crate::exec::{Answer, Executor, Notice, Status, Tracer};
 use crate::formula::{Expr, ValueExpr};
@@ -21,6 +21,16 @@ pub(crate) struct Travel {
     /// `None` under a `Plan`, which gives the place of each step.
     pub to: Option<ValueExpr>,
     pub within: Option<Expr>,
+}
+
+impl Travel {
+    /// Adds the first child of a node that says itself where to go.
+    pub(crate) fn add_unwritten(tree: &mut TreeBuilder, parent: NodeId, site: Site) -> Option<()> {
+        let travel = tree.open("Travel", "", tree.brain.info[parent].span, site.inside(parent))?;
+        tree.close(travel, Self { to: None, within: None });
+        tree.takes_turns = true;
+        Some(())
+    }
 }
 
 impl Written for Travel {

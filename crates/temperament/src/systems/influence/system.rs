@@ -79,7 +79,7 @@ impl Loading for Influences {
         match phase {
             Phase::Keys => declare_layers(compiler),
             Phase::Rules => compile_influences(compiler),
-            Phase::Names | Phase::Characters | Phase::Last => {}
+            Phase::Names | Phase::Tactics | Phase::Characters | Phase::Last => {}
         }
     }
 

@@ -36,7 +36,7 @@ pub(crate) use definition::{Mind, MindInput};
 pub(crate) use experience::{experience_writing, notify_about, perceive, react};
 pub(crate) use explaining::{add_cause, credit_cause, mood_on, set_mood};
 pub(crate) use feelings::{Shift, feel};
-pub(crate) use leaders::leader_of;
+pub(crate) use leaders::{appoint, leader_of, step_down};
 pub use report::{DriftCause, DriftReport, FeelingReport, MindReport, ProspectReport};
 pub use rules::Stimulus;
 pub(crate) use rules::{MindCall, Trigger};

@@ -24,7 +24,7 @@ use super::spawning::{begin_at_rest, vary_traits};
 use super::state::{MindBlock, MindState, is_leader, read_input};
 use super::witnesses::{close_tick, tell_waiting, tell_witnesses, witnesses_of};
 use crate::compile::{Compiler, Context, Given, Loading, Phase, Typed, hash_sequence};
-use crate::definitions::{Character, Project};
+use crate::definitions::{Anatomy, Character, Project};
 use crate::engine::{Engine, TickHooks};
 use crate::formula::Slot;
 use crate::persist::{Matcher, SavedFeelings};
@@ -88,7 +88,7 @@ impl Loading for Mind {
             Phase::Last if !compiler.has_errors() => {
                 compiler.project.systems[Mind].influences = find_influences(&compiler.project);
             }
-            Phase::Names | Phase::Characters | Phase::Last => {}
+            Phase::Names | Phase::Tactics | Phase::Characters | Phase::Last => {}
         }
     }
 
@@ -208,6 +208,13 @@ impl TickHooks for Mind {
 }
 
 impl FeatureInput for MindInput {
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        match self {
+            Self::Liking(holder) | Self::Directed(holder, _) => Anatomy::Member(holder),
+            Self::Spike(_) | Self::IsLeader => Anatomy::Leaf,
+        }
+    }
+
     #[inline]
     fn read(self, reader: &mut Reader) -> f32 {
         read_input(reader, self)

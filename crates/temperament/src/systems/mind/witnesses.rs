@@ -2,6 +2,8 @@
 //!
 //! A tick tells only so many witnesses. Events that do not fit wait in order, and find theirs when their turn comes.
 
+use std::collections::HashSet;
+
 use super::definition::{Circle, Mind, Witnesses};
 use super::experience::feel_for_another;
 use super::rest::stir_readers_of_shared_keys;
@@ -13,13 +15,16 @@ use crate::store::{
     AgentHooks, AgentSlot, Among, Frame, NO_GROUP, Square, agents_by_square, lanes, lanes_where, whereabouts_of,
 };
 use crate::value::time::SECOND;
-use crate::value::{EventIndex, Parts, TableIndex};
+use crate::value::{EventIndex, Parts, Position, TableIndex};
 
 /// Past this many waiting events, the oldest is told at once, whatever the budget. So none is ever lost.
 const MOST_WAITING: usize = 10_000;
 
 /// Looking at this many agents for a waiting event is as much work as telling one.
 const LOOKS_PER_WITNESS: u64 = 16;
+
+/// Stands for the place of a leader who has none. It is out of every radius.
+const NOWHERE: Position = Position { x: f32::MAX, y: f32::MAX, z: f32::MAX };
 
 pub(crate) fn witnesses_of(project: &Project, event: EventIndex) -> Option<&Witnesses> {
     project.systems[Mind].events[event.index()].effects.as_ref()?.witnesses.as_ref()
@@ -57,7 +62,9 @@ pub(crate) fn step_entries(engine: &mut Engine) {
 /// An event has happened to the agent in this slot. `source` is a handle.
 pub(crate) fn tell_witnesses(engine: &mut Engine, slot: AgentSlot, event: EventIndex, source: u32, frame: &[Parts]) {
     let view = engine.view_at(slot);
-    let (Some(witnesses), Some(at)) = (witnesses_of(view.project, event), view.position()) else { return };
+    let Some(witnesses) = witnesses_of(view.project, event) else { return };
+    let reaches_group = witnesses.if_leader.is_some() && is_leader(view);
+    let Some(at) = view.position().or(reaches_group.then_some(NOWHERE)) else { return };
     let profile = view.profile();
     if witnesses.reach.is_within_group() && profile.group == NO_GROUP {
         return;
@@ -135,7 +142,9 @@ fn tell_oldest(engine: &mut Engine, most: usize) {
 fn find_witnesses(engine: &mut Engine, sighting: &Sighting) -> u64 {
     let (scratch, blocks) = (&mut engine.scratch[Mind], &engine.blocks);
     scratch.witnesses.clear();
-    let Some(&Witnesses { reach, .. }) = witnesses_of(&engine.definitions.project, sighting.event) else { return 0 };
+    let Some(&Witnesses { reach, if_leader, .. }) = witnesses_of(&engine.definitions.project, sighting.event) else {
+        return 0;
+    };
     let (mut looked_at, up) = (0, engine.world.up);
     let mut look_at = |slot: AgentSlot| {
         looked_at += 1;
@@ -157,11 +166,19 @@ fn find_witnesses(engine: &mut Engine, sighting: &Sighting) -> u64 {
             None
         }
     };
-    if let Some(among) = among {
+    if let Some(among) = among.filter(|_| sighting.at != NOWHERE) {
         let squares = agents_by_square(&mut engine.world, blocks, shared_side(reach.radius));
         squares.near(sighting.map, sighting.at, reach.radius, among).map(AgentSlot::numbered).for_each(look_at);
     }
     scratch.witnesses.sort_unstable();
+    // What happens to a leader reaches its whole group, however far away.
+    if let Some(group) = engine.world.groups.find(sighting.group).filter(|_| sighting.leads && if_leader.is_some()) {
+        let near: HashSet<u64> = scratch.witnesses.iter().map(|&(_, order, _)| order).collect();
+        let members = engine.world.groups[group as usize].members.range(..sighting.spawned);
+        let far = members.filter(|(order, _)| **order != sighting.order && !near.contains(order));
+        let square = Square::of(sighting.map, Position::default(), reach.radius, up);
+        scratch.witnesses.extend(far.filter_map(|(&order, agent)| Some((square, order, *engine.slots.get(agent.0)?))));
+    }
     scratch.neighbours_checked += looked_at;
     looked_at
 }

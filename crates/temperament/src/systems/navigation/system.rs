@@ -59,7 +59,7 @@ impl Loading for Navigation {
         match phase {
             Phase::Names => compile_maps(compiler),
             Phase::Rules => compile_link_rules(compiler),
-            Phase::Keys | Phase::Characters | Phase::Last => {}
+            Phase::Keys | Phase::Tactics | Phase::Characters | Phase::Last => {}
         }
     }
 

@@ -30,7 +30,8 @@ const AGENT: Record = Record::new("an agent", &[CHARACTER, MAP, AT, FACING, AGEN
 
 const FIELDS: Field = Field::optional("fields", Type::Map("field", &OPERAND), "The first value of each field");
 const ENTITY_MAP: Field = Field { help: "The map that it is on. Without one, it counts as being on every map.", ..MAP };
-const ENTITY: Record = Record::new("an entity", &[ENTITY_MAP, AT, ENTITY_SPEED, FIELDS]);
+const OBJECT: Field = Field::optional("object", Type::Name("kind of object"), "The entry of `objects` that it is");
+const ENTITY: Record = Record::new("an entity", &[ENTITY_MAP, AT, ENTITY_SPEED, FIELDS, OBJECT]);
 
 const LENGTH: Field = Field::required("length", Type::Seconds, "The time of the last tick");
 const AGENTS: Field =
@@ -179,5 +180,8 @@ fn compile_prop<'a>(compiler: &mut Compiler<'a>, name: &Name, node: &'a Node, ca
         }
     }
     let speed = fields.get(ENTITY_SPEED).and_then(|node| compiler.plain_of(node, ENTITY_SPEED.takes));
-    Prop { name: name.text.as_str().into(), map, speed, fields: values }
+    let object = compiler
+        .reference_field(fields, OBJECT, "objects")
+        .map(|kind| compiler.entries("objects")[kind as usize].name.into());
+    Prop { name: name.text.as_str().into(), object, map, speed, fields: values }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Actor {
 /// A person or a thing that is not an agent.
 #[derive(Clone, Debug)]
 pub(crate) struct Prop {
+    /// The name of its kind of object.
+    pub object: Option<Arc<str>>,
     pub name: Arc<str>,
     pub map: Option<u32>,
     pub speed: Option<f64>,

@@ -28,6 +28,7 @@ enum Verdict {
     Supported,
     Contradicted,
     Unknown,
+    Heard,
 }
 
 const SOURCE: Field = Field::optional("source", Type::OneOf(&SOURCES), "What supports it. Without it, anything.");
@@ -49,6 +50,7 @@ const VERDICTS: Choices<Verdict> = Choices::new(
             Verdict::Contradicted,
         ),
         (Schema::word("Unknown", "The agent cannot know"), Verdict::Unknown),
+        (Schema::word("Heard", "The agent has it as hearsay, and knows nothing for or against it"), Verdict::Heard),
     ],
 );
 
@@ -101,6 +103,7 @@ fn compile_ruling<'a>(compiler: &mut Compiler<'a>, node: &'a Node) -> Option<Rul
         (Verdict::Contradicted, Some(truth)) => Ruling::Contradicted(Some(compiler.plain_value(truth)?)),
         (Verdict::Contradicted, None) => Ruling::Contradicted(None),
         (Verdict::Unknown, _) => Ruling::Unknown,
+        (Verdict::Heard, _) => Ruling::Heard,
     })
 }
 

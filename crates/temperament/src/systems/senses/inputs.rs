@@ -4,7 +4,7 @@ use super::definition::Senses;
 use super::facing::facing_of;
 use super::state::{Contact, perception, sightings_of};
 use crate::compile::{Compiler, FunctionEntry, Meaning, Summary, Typed, keep_operands, shown_field};
-use crate::definitions::{Input, Project};
+use crate::definitions::{Anatomy, Input, Project};
 use crate::formula::maths::truth;
 use crate::formula::{DirtyMask, FAR, Formula, Interval, Slot};
 use crate::schema::{Field, Schema, Type};
@@ -115,6 +115,10 @@ pub(super) fn read_facing(compiler: &mut Compiler, holder: Slot, span: Span) -> 
 }
 
 impl FeatureInput for SenseInput {
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        if let Self::Thing(_, _, operand) = self { Anatomy::Operands(operand, 1) } else { Anatomy::Leaf }
+    }
+
     fn read(self, reader: &mut Reader) -> f32 {
         let view = reader.view;
         let heard = || perception(view)?.heard;

@@ -47,12 +47,8 @@ fn read_amounts(reader: &mut Reader, formulas: &[(u32, Expr)], worth: f32) -> Am
 }
 
 fn read_fact(reader: &mut Reader, [subject, relation, value]: &Statement) -> Fact {
-    let value = reader.value(value);
-    Fact {
-        subject: read_text(reader, subject),
-        relation: read_text(reader, relation),
-        value: by_name(reader.view, value),
-    }
+    let [subject, value] = [subject, value].map(|expr| by_name(reader.view, reader.value(expr)));
+    Fact { subject: subject.as_text().unwrap_or_default().into(), relation: read_text(reader, relation), value }
 }
 
 fn weigh(reader: &mut Reader, event: EventIndex, impact: &Impact) -> Weighed {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod compile;
+mod gossip;
 mod impact;
 mod lines;
 mod recall;
@@ -18,6 +19,7 @@ mod turns;
 
 pub use claims::{ClaimVerdict, Hearsay, KnownFact};
 pub(crate) use claims::{check_claim, hearsay_of, known_facts};
+pub(crate) use gossip::pass_on_facts;
 pub(crate) use lines::lines_for;
 pub(crate) use recall::recalled_by;
 pub use relationship::{MemoryReport, Promise, Relationship, StanceCause, StanceShift};

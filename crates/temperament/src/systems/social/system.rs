@@ -12,7 +12,7 @@ use super::rules::{Moment, Persona, Recall, Relations, Social, SocialDefinition}
 use super::saving::{SavedRelations, restore_relations, save_relations};
 use super::state::{Reviews, relations_mut, relations_of};
 use crate::compile::{Compiler, Context, Given, Loading, Phase, Typed};
-use crate::definitions::{Character, Project};
+use crate::definitions::{Anatomy, Character, Project};
 use crate::engine::{Engine, TickHooks};
 use crate::formula::{DirtyMask, Slot, ValueExpr};
 use crate::persist::Matcher;
@@ -65,7 +65,7 @@ impl Loading for Social {
         match phase {
             Phase::Names => declare_social(compiler),
             Phase::Characters => compile_social(compiler),
-            Phase::Keys | Phase::Rules | Phase::Last => {}
+            Phase::Keys | Phase::Rules | Phase::Tactics | Phase::Last => {}
         }
     }
 
@@ -178,6 +178,13 @@ impl TickHooks for Social {
 }
 
 impl FeatureInput for Recall {
+    fn anatomy(&mut self) -> Anatomy<'_> {
+        match self {
+            Self::Person(holder, _) | Self::Share(holder, _) => Anatomy::Member(holder),
+            Self::Pressure(_) | Self::Rung(_) | Self::Manner(_) => Anatomy::Leaf,
+        }
+    }
+
     fn read(self, reader: &mut Reader) -> f32 {
         read_recall(reader, self)
     }

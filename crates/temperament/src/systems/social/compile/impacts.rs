@@ -171,7 +171,12 @@ fn compile_made<'a>(compiler: &mut Compiler<'a>, node: &Node, fields: Given<'a>,
 
 fn compile_statement<'a>(compiler: &mut Compiler<'a>, node: &'a Node, context: &Context) -> Option<Statement> {
     let items = compiler.items_of(node, &STATEMENT)?;
-    let [subject, relation, value] = [(0, Some(ValueType::Text)), (1, Some(ValueType::Text)), (2, None)]
-        .map(|(item, wanted)| compiler.value(&items[item], wanted, context));
+    let subject = compiler.maybe_text(&items[0], context).and_then(|typed| {
+        let wanted = if typed.value_type == ValueType::Entity { ValueType::Entity } else { ValueType::Text };
+        let typed = compiler.convert(typed, wanted)?;
+        Some(compiler.value_expr(typed, context))
+    });
+    let [relation, value] =
+        [(1, Some(ValueType::Text)), (2, None)].map(|(item, wanted)| compiler.value(&items[item], wanted, context));
     Some([subject?, relation?, value?])
 }

@@ -112,6 +112,7 @@ pub(crate) enum Ruling {
     Supported(Option<FactSource>),
     Contradicted(Option<Value>),
     Unknown,
+    Heard,
 }
 
 #[derive(Clone, Debug)]

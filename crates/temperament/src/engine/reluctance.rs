@@ -1,0 +1,60 @@
+//! Why an agent has not taken up a tactic that another agent asked of it.
+
+use super::state::Engine;
+use crate::exec::Describer;
+use crate::report::{TacticReport, joined};
+use crate::store::{AgentSlot, Blocker, Use};
+use crate::value::{EntityId, TacticIndex, Value};
+
+/// It is put in words at the moment of the refusal, since the feelings behind that soon move on.
+pub(crate) fn why_unwilling(engine: &Engine, slot: AgentSlot, what: TacticIndex, target: Option<EntityId>) -> String {
+    let (view, block) = (engine.view_at(slot), &engine.blocks[slot.block()]);
+    let (project, brain, is_in) =
+        (view.project, &view.character().program.brain, |set: u64| set >> slot.lane() & 1 == 1);
+    let tactic = &project.tactics[what];
+    if is_in(block.paused | block.suspended) {
+        return format!("it is {}", if is_in(block.paused) { "paused" } else { "suspended" });
+    }
+    if brain.nodes.is_empty() || !brain.can_choose(0, what) {
+        return format!("no `Choose` of its brain offers {}", project.tactics.name(what));
+    }
+    // Without the scheduler no search is made, so this takes little time in a tick.
+    let describer = Describer { scheduler: None, target, ..Describer::new(view, &engine.scheduler) };
+    let report = describer.tactic(what, target, describer.formula(&tactic.score).value);
+    let guards = view.extras().map(|extras| &extras.guards);
+    match view.character().rules.blocker(guards, Use { what, target }, tactic, 0, view.world.now) {
+        Some(Blocker::Never) => "this character never does that".to_owned(),
+        Some(Blocker::Before(first)) => format!("{} must run first", project.tactics.name(first)),
+        Some(Blocker::Cooldown(until)) => describer.cooling(until),
+        Some(Blocker::AgainAfter) => "nothing in its `again_after` has changed".to_owned(),
+        None => why_unfit(&report).unwrap_or_else(|| {
+            let running = engine.running_tactics(view.profile().id).into_iter().flatten().last();
+            match running.and_then(|(rival, _)| project.tactics.find_id(rival.0)) {
+                Some(rival) if project.tactics[rival].rank > tactic.rank => {
+                    format!("{} has a higher rank", project.tactics.name(rival))
+                }
+                Some(rival) => format!("it prefers {}; {}", project.tactics.name(rival), score_in_words(&report)),
+                None => format!("it prefers what it was doing; {}", score_in_words(&report)),
+            }
+        }),
+    }
+}
+
+fn why_unfit(report: &TacticReport) -> Option<String> {
+    if let Some(when) = report.when.as_ref().filter(|when| when.value == 0.0) {
+        return Some(format!("`when` does not hold: {when}"));
+    }
+    if let Some(exit) = report.exit.as_ref().filter(|exit| exit.value != 0.0) {
+        return Some(format!("`exit` already holds: {exit}"));
+    }
+    let bar = report.threshold.value.max(0.0);
+    (report.score <= bar).then(|| format!("{}, which is not above {}", score_in_words(report), Value::from(bar)))
+}
+
+fn score_in_words(report: &TacticReport) -> String {
+    let inputs = report.considerations.iter().filter(|one| one.output < 1.0).map(|one| &one.input);
+    let parts =
+        joined(Some(&report.weight).filter(|weight| !weight.inputs.is_empty()).into_iter().chain(inputs), " and ");
+    let by = if parts.is_empty() { "" } else { " by " };
+    format!("this scores {}{by}{parts}", Value::from(report.score))
+}
