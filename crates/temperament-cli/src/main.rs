@@ -15,6 +15,7 @@ mod project;
 mod reader;
 mod spot;
 mod subject;
+mod teamwork;
 mod terrain;
 mod usage;
 mod variation;

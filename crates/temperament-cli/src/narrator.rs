@@ -10,6 +10,7 @@ use temperament::{
 };
 
 use crate::console::{self, BAD, Console, FAINT, GOOD, Line, NOTABLE, STRONG};
+use crate::teamwork::Teamwork;
 use crate::words::{self, joined, number};
 
 /// The tactics that lost a choice are listed up to this many.
@@ -25,6 +26,7 @@ pub struct Narrator {
     time_decimals: usize,
     emotions: Vec<KeyId>,
     last_time: Option<Duration>,
+    teamwork: Teamwork,
 }
 
 /// One agent, and what has been said of it, so that a reason is given only when it is new.
@@ -52,6 +54,7 @@ impl Narrator {
             time_decimals: (1..3).find(|&decimals| step.is_multiple_of(10_u32.pow(9 - decimals))).unwrap_or(3) as usize,
             emotions: definitions.keys().map(KeyId::named).filter(is_emotion).collect(),
             last_time: None,
+            teamwork: Teamwork::default(),
         };
         narrator.meet_newcomers(playback);
         narrator.remember_feelings(playback.crowd());
@@ -91,9 +94,12 @@ impl Narrator {
                 role.verdicts
                     .retain(|(.., verdict)| !matches!(verdict, TacticVerdict::Running | TacticVerdict::Outscored));
             }
-            if last_decisions.get(&happening.agent) == Some(&index) {
+            if last_decisions.get(&happening.agent) == Some(&index)
+                && let Ok(explanation) = crowd.explain(agent)
+            {
                 let indent = self.name_width + self.time_decimals + 13;
-                for reason in crowd.explain(agent).map(|explanation| role.news(&explanation)).unwrap_or_default() {
+                for reason in role.news(&explanation).into_iter().chain(self.teamwork.news(crowd, agent, &explanation))
+                {
                     console.say(Line::new().styled(FAINT, format_args!("{:indent$}{reason}", "")));
                 }
             }
@@ -225,7 +231,7 @@ impl Role {
 
         let gist = |plan: &PlanReport| match plan.problem {
             Some(_) => vec![plan.to_string()],
-            None => plan.steps.iter().map(|step| step.action.clone()).collect(),
+            None => plan.steps.iter().map(|step| format!("{} {}", step.action, joined(&step.picks, " "))).collect(),
         };
         for plan in &explanation.plans {
             if !self.plans.iter().any(|known| known.ends_with(&gist(plan))) {
@@ -246,7 +252,7 @@ fn describe_condition(condition: &ConditionReport) -> String {
         (&condition.test, if condition.holds { "holds" } else { "does not hold" });
     match &inputs[..] {
         [only] if only.name == *formula => format!("{formula} is {}", only.text),
-        [] if formula.starts_with("cooldown:") => formula.clone(),
+        [] if condition.is_refusal => formula.clone(),
         [] => format!("{formula} {verdict}"),
         _ => format!("{formula} {verdict}: {}", joined(inputs, ", ")),
     }

@@ -1,6 +1,8 @@
 //! The options that say for whom a plan or a route is found.
 
-use temperament::{Definitions, EntityId, FieldId, KeyId, Planner, Value, ValueType};
+use std::collections::BTreeSet;
+
+use temperament::{Definitions, EntityId, FieldId, KeyId, Planner, Position, Value, ValueType};
 
 use crate::failure::Failure;
 use crate::spot::parse_position;
@@ -19,33 +21,30 @@ pub struct Subject {
 impl Subject {
     /// A planner with the character's values.
     pub fn planner(&self, definitions: &Definitions) -> Result<Planner, Failure> {
+        self.planner_among(definitions, &self.entities(definitions))
+    }
+
+    /// The same, with these entities, which must include [its own](Self::entities).
+    pub fn planner_among(&self, definitions: &Definitions, entities: &Entities) -> Result<Planner, Failure> {
         let character = self.character.as_deref().map(|name| definitions.character(name)).transpose()?;
         let mut planner = Planner::new(definitions, character)?;
-        let entities = self.entities(definitions);
-        let find = |name: &str| entities.iter().position(|own| *own == name).map(|index| EntityId(index as u64));
         // The planner adds an entity with the first of its fields.
-        for entity in entities.iter().filter_map(|name| find(name)) {
+        for entity in entities.ids() {
             planner.set_field(entity, FieldId::POSITION, Value::Nothing)?;
         }
         for (name, text) in &self.set {
-            let field = name.split_once('.').and_then(|(holder, field)| Some((find(holder)?, field)));
-            let named: Vec<EntityId> = names(text).filter_map(find).collect();
-            match (type_of(definitions, name), field, &named[..]) {
-                (Some(ValueType::Entities), ..) => planner.set(definitions.key(name)?, &named[..])?,
-                (Some(ValueType::Entity), _, &[entity]) => planner.set(definitions.key(name)?, entity)?,
-                (Some(ValueType::Entity), ..) => {
-                    return Err(Failure::Usage(format!("`{name}` holds one entity, not `{text}`")));
+            let field = name.split_once('.').and_then(|(holder, field)| Some((entities.find(holder)?, field)));
+            match (type_of(definitions, name), field) {
+                (Some(value_type @ (ValueType::Entity | ValueType::Entities)), _) => {
+                    planner.set(definitions.key(name)?, entities.value(name, value_type, text)?)?;
                 }
-                (None, Some((entity, field)), _) => {
+                (None, Some((entity, field))) => {
                     let field = definitions.field(field)?;
-                    let types = [ValueType::Bool, ValueType::Number, ValueType::Position, ValueType::Text];
-                    let values = types.into_iter().filter_map(|value_type| parse_value(value_type, text));
-                    if !values
-                        .chain(find(text).map(Value::from))
-                        .any(|value| planner.set_field(entity, field, value).is_ok())
-                    {
+                    let value = type_of_field(definitions, field).map(|own| entities.value(name, own, text));
+                    let Some(Ok(value)) = value else {
                         return Err(Failure::Usage(format!("`{name}` cannot hold `{text}`")));
-                    }
+                    };
+                    planner.set_field(entity, field, value)?;
                 }
                 _ => {
                     let (key, value) = setting(definitions, name, text)?;
@@ -56,15 +55,58 @@ impl Subject {
         Ok(planner)
     }
 
-    /// The names that `--set` gives to keys that hold entities. Each one's id is its position here.
-    pub fn entities(&self, definitions: &Definitions) -> Vec<&str> {
-        let mut entities: Vec<&str> = (self.set.iter())
-            .filter(|(name, _)| matches!(type_of(definitions, name), Some(ValueType::Entity | ValueType::Entities)))
-            .flat_map(|(_, text)| names(text))
-            .collect();
-        entities.sort_unstable();
-        entities.dedup();
+    /// The entities that `--set` names for keys and fields that hold them.
+    pub fn entities(&self, definitions: &Definitions) -> Entities<'_> {
+        let mut entities = Entities::default();
+        for (name, text) in &self.set {
+            let of_field = || type_of_field(definitions, definitions.field(name.split_once('.')?.1).ok()?);
+            if let Some(value_type) = type_of(definitions, name).or_else(of_field) {
+                entities.add(value_type, text);
+            }
+        }
         entities
+    }
+}
+
+/// Entities that are made up on the command line. Each one's id is its position in the order of the names.
+#[derive(Debug, Default)]
+pub struct Entities<'a>(BTreeSet<&'a str>);
+
+impl<'a> Entities<'a> {
+    /// Makes up those that a value of this type names.
+    pub fn add(&mut self, value_type: ValueType, text: &'a str) {
+        if matches!(value_type, ValueType::Entity | ValueType::Entities) {
+            self.0.extend(names(text));
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The name that one was given.
+    pub fn name(&self, entity: EntityId) -> Option<&'a str> {
+        self.0.iter().nth(entity.0 as usize).copied()
+    }
+
+    /// Reads what is given for `name` as a value of this type.
+    pub fn value(&self, name: &str, value_type: ValueType, text: &str) -> Result<Value, Failure> {
+        let named: Vec<EntityId> = names(text).filter_map(|name| self.find(name)).collect();
+        match (value_type, &named[..]) {
+            (ValueType::Entities, named) => Ok(named.into()),
+            (ValueType::Entity, &[entity]) => Ok(entity.into()),
+            (ValueType::Entity, _) => Err(Failure::Usage(format!("`{name}` holds one entity, not `{text}`"))),
+            _ => plain_value(name, value_type, text),
+        }
+    }
+
+    fn ids(&self) -> impl Iterator<Item = EntityId> {
+        (0..self.0.len() as u64).map(EntityId)
+    }
+
+    fn find(&self, name: &str) -> Option<EntityId> {
+        self.ids().zip(&self.0).find_map(|(id, own)| (*own == name).then_some(id))
     }
 }
 
@@ -72,20 +114,35 @@ fn names(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|name| !name.is_empty())
 }
 
+/// A field's type is that of the only kind of value that it accepts.
+fn type_of_field(definitions: &Definitions, field: FieldId) -> Option<ValueType> {
+    let (mut planner, entity) = (Planner::new(definitions, None).ok()?, EntityId(0));
+    let samples: [(ValueType, Value); 6] = [
+        (ValueType::Bool, false.into()),
+        (ValueType::Number, Value::Number(0.0)),
+        (ValueType::Text, "".into()),
+        (ValueType::Position, Position::default().into()),
+        (ValueType::Entity, entity.into()),
+        (ValueType::Entities, [entity][..].into()),
+    ];
+    samples.into_iter().find_map(|(own, sample)| planner.set_field(entity, field, sample).is_ok().then_some(own))
+}
+
 /// The type of the key of this name, if there is one.
 pub fn type_of(definitions: &Definitions, name: &str) -> Option<ValueType> {
     Some(definitions.key_info(definitions.key(name).ok()?).ok()?.value_type)
 }
 
-fn parse_value(value_type: ValueType, text: &str) -> Option<Value> {
+fn plain_value(name: &str, value_type: ValueType, text: &str) -> Result<Value, Failure> {
     let number = |text: &str| text.trim().parse::<f32>().ok().filter(|number| number.is_finite());
-    match value_type {
+    let value = match value_type {
         ValueType::Number => number(text).map(Value::from),
         ValueType::Bool => text.trim().parse::<bool>().ok().map(Value::from),
         ValueType::Text => Some(text.into()),
         ValueType::Position => parse_position(text).map(Value::from),
         _ => None,
-    }
+    };
+    value.ok_or_else(|| Failure::Usage(format!("`{name}` holds {value_type}, not `{text}`")))
 }
 
 /// Splits `NAME=VALUE`.
@@ -101,8 +158,7 @@ pub fn setting(definitions: &Definitions, name: &str, text: &str) -> Result<(Key
     if matches!(info.value_type, ValueType::Entity | ValueType::Entities) {
         return Err(Failure::Usage(format!("`{name}` holds {}, which --set cannot give here", info.value_type)));
     }
-    let value = parse_value(info.value_type, text)
-        .ok_or_else(|| Failure::Usage(format!("`{name}` holds {}, not `{text}`", info.value_type)))?;
+    let value = plain_value(name, info.value_type, text)?;
     match (info.range, value.as_number()) {
         (Some((low, high)), Some(number)) if !(low..=high).contains(&number) => {
             Err(Failure::Usage(format!("`{name}` is from {low} to {high}, so it cannot be {number}")))

@@ -33,7 +33,10 @@ internal static class Tests
         blackboard: {""seen"": Entities, ""spot"": Position, ""heard"": Number(0)},
         events: {""step"": (params: {""weight"": Number(1)}, sets: {""heard"": ""heard + weight""})},
         senses: {""eyes"": Sight(range: 5, angle: 180, into: ""seen""), ""ears"": Hearing(range: 4)},
+        actions: {""doze"": ()},
+        objects: {""bed"": {""sleep"": (node: Do(""doze""))}},
         characters: {
+            ""sleeper"": (brain: Choose(objects: true)),
             ""guard"": (senses: [""eyes"", ""ears""]),
             ""walker"": (brain: Travel(to: ""spot"", within: 1)),
             ""scout"": (brain: FindPoint(into: ""spot"", points: Given(name: ""cover""))),
@@ -331,6 +334,19 @@ internal static class Tests
         crowd.SetPoints("cover", new[] { new Position(3, 0), new Position(1, 0) }, 1);
         crowd.Tick(0.1);
         Equal(new Position(3, 0), crowd.Get(scout, crowd.Definitions.Key("spot")).Position);
+    }
+
+    public static void AnEntityBecomesAnObject(Crowd crowd, AgentId guard)
+    {
+        EntityId cot = StandWatch(crowd, guard, 0)[0];
+        crowd.Spawn("sleeper");
+        EntityId? used = null;
+        crowd.ActionStarted += command => used = command.Target;
+        Refused(ErrorCode.UnknownName, "did you mean `bed`", () => crowd.SetObject(cot, "bedd"));
+        crowd.SetObject(cot, "bed");
+        crowd.Tick(0.1);
+        crowd.Dispatch();
+        Equal(cot, used);
     }
 
     public static void AMeshIsHandedOverAndAnswersAreVoided(Crowd crowd, AgentId guard)

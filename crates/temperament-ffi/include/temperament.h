@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 // Rises when functions, constants or fields are added. Nothing is ever changed or taken away.
-#define TM_API_VERSION 3
+#define TM_API_VERSION 4
 
 // Agents that share definitions, a clock and a world.
 typedef struct TmCrowd TmCrowd;
@@ -558,6 +558,9 @@ TmStatus tm_entity_set(struct TmCrowd *crowd, TmEntity entity, TmId field, const
 
 // Reads a field of an entity. The value is lent as by `tm_agent_get`.
 TmStatus tm_entity_get(struct TmCrowd *crowd, TmEntity entity, TmId field, struct TmValue *out_value);
+
+// Says what kind of object an entity is, so that agents can use what that kind offers. An empty kind is none.
+TmStatus tm_entity_set_object(struct TmCrowd *crowd, TmEntity entity, const char *kind);
 
 // Says that an agent is this entity, so that others can point at it. Adds the entity if it is new.
 TmStatus tm_agent_identify(struct TmCrowd *crowd, TmAgent agent, TmEntity entity);

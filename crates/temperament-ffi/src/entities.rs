@@ -47,6 +47,12 @@ pub unsafe extern "C" fn tm_entity_get(
     })
 }
 
+/// Says what kind of object an entity is, so that agents can use what that kind offers. An empty kind is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tm_entity_set_object(crowd: *mut TmCrowd, entity: TmEntity, kind: *const c_char) -> TmStatus {
+    with_crowd(crowd, |crowd| Ok(crowd.set_object(EntityId(entity), unsafe { text(kind, "kind") }?)?))
+}
+
 /// Says that an agent is this entity, so that others can point at it. Adds the entity if it is new.
 #[unsafe(no_mangle)]
 pub extern "C" fn tm_agent_identify(crowd: *mut TmCrowd, agent: TmAgent, entity: TmEntity) -> TmStatus {

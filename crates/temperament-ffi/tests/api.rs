@@ -622,3 +622,26 @@ fn senses_keep_to_their_settings_and_are_counted() {
         assert_eq!(work.sounds_waiting, 4);
     }
 }
+
+#[test]
+fn an_entity_is_used_for_as_long_as_it_is_an_object() {
+    let (crowd, _) = start(
+        r#"(
+        actions: {"doze": ()},
+        objects: {"bed": {"sleep": (node: Do("doze"))}},
+        characters: {"guard": (brain: Choose(objects: true))},
+    )"#,
+    );
+    unsafe {
+        refused(tm_entity_set_object(crowd, 4, c"bed".as_ptr()), TM_ERROR_UNKNOWN_ENTITY, "4");
+        ok(tm_entity_add(crowd, 4, c"cot".as_ptr()));
+        refused(tm_entity_set_object(crowd, 4, c"bad".as_ptr()), TM_ERROR_UNKNOWN_NAME, "`bed`");
+        refused(tm_entity_set_object(crowd, 4, null()), TM_ERROR_NULL, "kind");
+        assert!(tick(crowd).is_empty());
+
+        ok(tm_entity_set_object(crowd, 4, c"bed".as_ptr()));
+        assert_eq!(only(&tick(crowd), TM_COMMAND_START).id, id("doze"));
+        ok(tm_entity_set_object(crowd, 4, c"".as_ptr()));
+        assert_eq!(only(&tick(crowd), TM_COMMAND_STOP).id, id("doze"));
+    }
+}

@@ -23,9 +23,11 @@ const PROJECT: &str = r#"(
     maps: {"yard": (rows: ["..", ".."], layers: {"light": Level(0)}, links: [(from: (0, 0), to: (1, 1), name: "door")])},
     events: {"bang": (params: ["loudness"], emotions: {"fear": "loudness"})},
     actions: {"search": (params: {"motto": Text("")}, result: "loot"), "hit": ()},
+    objects: {"dummy": {"train": (node: Do("hit"))}},
     tactics: {"fight": (when: "armed", node: Do("hit"))},
     characters: {
         "guard": (senses: ["eyes", "ears"], brain: Choose(tactics: ["fight"], otherwise: Do("search", {"motto": "motto"}))),
+        "cadet": (brain: Choose(objects: true)),
         "scout": (brain: FindPoint(into: "spot", points: Given(name: "cover"))),
     },
 )"#;
@@ -106,6 +108,7 @@ impl Game {
             ("set_entities", "key") => json!("foes"),
             ("check_claim", "subject") => json!("ale"),
             ("set_points", "name") => json!("cover"),
+            ("set_object", "kind") => json!("dummy"),
             (_, "link") => json!("door"),
             (_, "data") => json!({
                 "shape": {"waypoints": [[0, 0, 0], [4, 0, 0]]},

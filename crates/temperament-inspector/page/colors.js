@@ -10,6 +10,7 @@ export const ACCENT = "#ffc857";
 export const GOOD = "#62d394";
 export const BAD = "#ff7a7a";
 export const PLAIN = "#7fa6e8";
+export const NEED = "#f0a868";
 export const SIGHT = "#8fd3ff";
 export const NOTICED = "#ff9447";
 export const UNSEEN = FAINT;

@@ -3,8 +3,9 @@
 import { deedColor } from "./colors.js";
 import { block, clamp, hint, html, meter, seconds, short, svg } from "./dom.js";
 import { INSTANT, spansAt } from "./spans.js";
+import { teamworkView } from "./teamwork.js";
 import { conditionRow, formula, sentence, truth } from "./terms.js";
-import { planView } from "./tree.js";
+import { isOfSquad, planView } from "./tree.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Inspector } from "./inspector.js" */
@@ -37,6 +38,12 @@ export function decisionView(subject, inspector) {
   const isEarlier = inspector.time - mind.time > run.step * 1.5;
   const past = [...run.marks, ...track.marks].filter(([time]) => time <= mind.time + INSTANT);
   const recent = past.sort((a, b) => a[0] - b[0]).slice(-RECENT_MARKS);
+  const choices = (/** @type {boolean} */ ofSquad, /** @type {string} */ title) =>
+    mind.choices
+      .filter((choice) => isOfSquad(subject, choice.node) === ofSquad)
+      .map((choice, depth) =>
+        block(depth === 0 ? title : "Further tactics", choiceView(choice, tactics, subject, inspector)),
+      );
   return [
     html(
       "div",
@@ -47,9 +54,9 @@ export function decisionView(subject, inspector) {
       html("span", { class: "faint" }, `${isEarlier ? "as last stored, " : ""}at ${seconds(mind.time)}`),
     ),
     ...mind.plans.filter((plan) => !plan.problem).map(planView),
-    ...mind.choices.map((choice, depth) =>
-      block(depth === 0 ? "Tactics" : "Further tactics", choiceView(choice, tactics, subject, inspector)),
-    ),
+    ...teamworkView(subject, inspector),
+    ...choices(true, "The squad's tactics"),
+    ...choices(false, "Tactics"),
     block("Conditions", mind.conditions.map(conditionRow)),
     ...mind.plans.filter((plan) => plan.problem).map(planView),
     mind.running_nodes.length + mind.choices.length === 0 && hint("No node is running."),

@@ -1,6 +1,6 @@
-// An agent's emotions, traits and what it knows.
+// An agent's needs, emotions, traits and what it knows.
 
-import { emotionColor, PLAIN } from "./colors.js";
+import { emotionColor, NEED, PLAIN } from "./colors.js";
 import { block, clamp, hint, html, meter, numberOf, seconds, svg } from "./dom.js";
 import { relationshipView, signedRow } from "./social.js";
 import { chip } from "./terms.js";
@@ -19,7 +19,13 @@ export function mindView(subject, inspector) {
     return levelRow(trait, (numberOf(trait) - low) / (high - low), PLAIN);
   };
   const levels = felt.map((emotion) => levelRow(emotion, numberOf(emotion), emotionColor(emotion.name)));
+  const others = mind.blackboard.filter(({ name }) => !mind.needs.some((need) => need.name === name));
   return [
+    block(
+      "Needs",
+      mind.needs.map((need) => levelRow(need, numberOf(need), NEED)),
+    ),
+    mind.schedules.length > 0 && block("Schedules", html("div", { class: "term" }, mind.schedules.map(chip))),
     mind.emotions.length > 0 &&
       block(
         "Emotions",
@@ -51,7 +57,7 @@ export function mindView(subject, inspector) {
       mind.matrix.map((row) => levelRow(row, numberOf(row), "#b79bf0")),
     ),
     mind.values.length > 0 && block("Values", html("div", { class: "term" }, mind.values.map(chip))),
-    mind.blackboard.length > 0 && block("Blackboard", html("div", { class: "term" }, mind.blackboard.map(chip))),
+    others.length > 0 && block("Blackboard", html("div", { class: "term" }, others.map(chip))),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { ACCENT, deedColor } from "./colors.js";
 import { block, hint, html, meter, short } from "./dom.js";
-import { truth } from "./terms.js";
+import { chip, truth } from "./terms.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Explanation, NodeOutline, Plan, Subject } from "./types.js" */
@@ -18,9 +18,23 @@ function size(node) {
   return node.children.reduce((sum, child) => sum + size(child), 1);
 }
 
+/** @param {Subject} subject */
+function brainOf({ run, mind }) {
+  return run.brains.findLast(({ character, from }) => character === mind.character && from <= mind.time)?.root;
+}
+
+/** Whether a node is in the squad's brain, which a leader runs beside its own. @param {Subject} subject @param {number} id */
+export function isOfSquad(subject, id) {
+  /** @param {NodeOutline} node @param {boolean} isInside @returns {boolean} */
+  const search = (node, isInside) =>
+    node.id === id ? isInside : node.children.some((child) => search(child, isInside || node.kind === "Squad"));
+  const root = subject.mind.squad && brainOf(subject);
+  return root ? search(root, false) : false;
+}
+
 /** @param {Subject} subject @returns {Child[]} */
-export function treeView({ run, mind }) {
-  const root = run.brains.findLast(({ character, from }) => character === mind.character && from <= mind.time)?.root;
+export function treeView(subject) {
+  const [root, mind] = [brainOf(subject), subject.mind];
   if (!root) return [hint("This character has no brain: the game reads its mind and decides for it.")];
   return [
     html("div", { class: "tree" }, nodeView(root, null, mind, size(root) <= MOST_UNFOLDED)),
@@ -65,7 +79,7 @@ function nodeView(node, parent, mind, isSmall) {
 export function planView({ goal, steps, problem }) {
   const total = steps.reduce((sum, step) => sum + step.cost, 0);
   let spent = 0;
-  const rows = steps.map(({ action, target_name: target, cost }, index) => {
+  const rows = steps.map(({ action, target_name: target, cost, picks }, index) => {
     const from = spent / (total || 1);
     spent += cost;
     return html(
@@ -74,6 +88,7 @@ export function planView({ goal, steps, problem }) {
       html("span", {}, `${index + 1}. ${action}`, target && ` → ${target}`),
       meter(spent / (total || 1), index === 0 ? ACCENT : "#77839c", from),
       html("b", {}, short(cost)),
+      picks && html("span", { class: "term picks" }, picks.map(chip)),
     );
   });
   return block(

@@ -6,7 +6,20 @@ import { fill, hint, html, short } from "./dom.js";
 /** @import { Tunable } from "./types.js" */
 
 /** The sections that are tuned most come first. */
-const SECTIONS = ["characters", "matrix", "curves", "tactics", "emotions", "events", "traits"];
+const SECTIONS = [
+  "characters",
+  "matrix",
+  "curves",
+  "tactics",
+  "needs",
+  "objects",
+  "interactions",
+  "roles",
+  "squads",
+  "emotions",
+  "events",
+  "traits",
+];
 
 /** @param {Inspector} inspector */
 export function tuningView(inspector) {

@@ -50,7 +50,7 @@
  * @typedef {{formula: string, value: number, inputs: NamedValue[]}} FormulaReport
  * @typedef {{input: FormulaReport, output: number, curve: number[]}} Consideration
  * @typedef {{node: number, momentum: number, tactics: Tactic[]}} Choice
- * @typedef {{action: string, cost: number, target_name: string | null}} PlanStep
+ * @typedef {{action: string, cost: number, target_name: string | null, picks?: NamedValue[]}} PlanStep
  * @typedef {{node: number, goal: string, steps: PlanStep[], problem: string | null}} Plan
  * @typedef {{node: number, holds: boolean, test: FormulaReport}} Condition
  * @typedef {object} Tactic
@@ -110,6 +110,17 @@
  * @property {Relationship[]} relationships
  * @property {Senses} senses
  * @property {Query[]} points The latest first.
+ * @property {NamedValue[]} needs They are on the blackboard too.
+ * @property {NamedValue[]} schedules
+ * @property {string[]} reservations
+ * @property {Interaction[]} interactions Those that go on, and then the latest that have ended.
+ * @property {Squad | null} squad
+ */
+
+/**
+ * @typedef {{name: string, other_name: string, proposed: boolean, state: string, reason: string, time: number}} Interaction
+ * @typedef {{name: string, role: string, fitness: number | null, state: string, reason: string}} Order
+ * @typedef {{leader: string | null, tactics: string[], orders: Order[], problem: string | null}} Squad
  */
 
 /**

@@ -29,6 +29,7 @@ const MODULES: &[(&str, &str)] = modules![
     "server",
     "social",
     "spans",
+    "teamwork",
     "terms",
     "timeline",
     "tree",

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use temperament::{ActionId, Definitions, PlanOutcome, PlannedStep, Planner, Position, Value, ValueType};
+use temperament::{ActionId, Definitions, GoalId, PlanOutcome, PlannedStep, Planner, Position, Value, ValueType};
 
 use crate::console::{Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
 use crate::json::{self, Object};
 use crate::picture::Picture;
 use crate::spot::Spot;
-use crate::subject::{self, Subject};
+use crate::subject::{self, Entities, Subject, parse_assignment};
 use crate::terrain::Terrain;
 use crate::words::{self, count, joined, number};
 use crate::{json_log, project};
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The goal to reach
     #[arg(long, value_name = "NAME")]
     goal: String,
+    /// Give one of the goal's `params` this value, in place of its default; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    argument: Vec<(String, String)>,
     #[command(flatten)]
     subject: Subject,
     /// Price travel by routes on this map; without it, travel is free
@@ -41,7 +44,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     // `Definitions::prepare` is left out: its tables pay off over many searches, and this is one.
     let definitions = project::load(&arguments.path, console)?;
     let goal = definitions.goal(&arguments.goal)?;
-    let mut planner = arguments.subject.planner(&definitions)?;
+    let (mut planner, entities) = planner_for(goal, arguments, &definitions)?;
     let start = match arguments.map.as_deref().zip(arguments.from.as_ref()) {
         Some((map, from)) => {
             let terrain = Terrain::new(&definitions, definitions.map(map)?)?;
@@ -59,11 +62,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     }
     let outcome = planner.plan(goal)?;
     console.diagnostics(&planner.take_warnings());
-    let entities = arguments.subject.entities(&definitions);
     let list = definitions.keys().find(|name| subject::type_of(&definitions, name) == Some(ValueType::Entities));
     if let Some(list) = list.filter(|_| outcome == PlanOutcome::Unreachable && entities.is_empty()) {
         console.note(format_args!(
-            "an action with `targets` needs entities, as from --set {list}=a,b --set a.position=X,Y"
+            "an action with `targets` or `picks` needs entities, as from --set {list}=a,b --set a.position=X,Y"
         ));
     }
 
@@ -80,6 +82,32 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     Failure::unless(matches!(outcome, PlanOutcome::Found { .. } | PlanOutcome::Satisfied))
 }
 
+/// A planner that has the subject's values and the goal's arguments, with the entities that either of them names.
+fn planner_for<'a>(
+    goal: GoalId,
+    arguments: &'a Arguments,
+    definitions: &Definitions,
+) -> Result<(Planner, Entities<'a>), Failure> {
+    let (blank, mut entities) = (Planner::new(definitions, None)?, arguments.subject.entities(definitions));
+    let parameters = blank.parameters(goal)?;
+    for (name, text) in &arguments.argument {
+        let Some(&(_, value_type, _)) = parameters.iter().find(|(own, ..)| own == name) else {
+            let own = joined(parameters.iter().map(|(own, ..)| own), ", ");
+            let own = if own.is_empty() { "none" } else { &own };
+            return Err(Failure::Usage(format!("`{}` has no parameter `{name}`; it has {own}", arguments.goal)));
+        };
+        entities.add(value_type, text);
+    }
+    let values = parameters.into_iter().map(|(name, value_type, default)| {
+        let given = arguments.argument.iter().rfind(|(own, _)| own == name);
+        given.map_or(Ok(default), |(_, text)| entities.value(name, value_type, text))
+    });
+    let values = values.collect::<Result<Vec<_>, _>>()?;
+    let mut planner = arguments.subject.planner_among(definitions, &entities)?;
+    planner.set_arguments(&values);
+    Ok((planner, entities))
+}
+
 /// An outcome as `--json` spells it.
 pub fn outcome_name(outcome: PlanOutcome) -> &'static str {
     match outcome {
@@ -90,11 +118,17 @@ pub fn outcome_name(outcome: PlanOutcome) -> &'static str {
     }
 }
 
-fn target<'a>(step: &PlannedStep, entities: &[&'a str]) -> Option<&'a str> {
-    entities.get(step.target?.0 as usize).copied()
+fn target<'a>(step: &PlannedStep, entities: &Entities<'a>) -> Option<&'a str> {
+    entities.name(step.target?)
 }
 
-fn to_json(definitions: &Definitions, planner: &Planner, entities: &[&str], outcome: PlanOutcome) -> Object {
+/// The name of each of a step's picks, and of the entity that the plan has chosen for it.
+fn picks<'a>(step: &PlannedStep, planner: &'a Planner, entities: &Entities<'a>) -> Vec<(&'a str, &'a str)> {
+    let names = planner.pick_names(step.action).unwrap_or_default();
+    names.into_iter().zip(step.picks()).filter_map(|(name, pick)| Some((name, entities.name(pick)?))).collect()
+}
+
+fn to_json(definitions: &Definitions, planner: &Planner, entities: &Entities, outcome: PlanOutcome) -> Object {
     let cost = match outcome {
         PlanOutcome::Found { cost } => Some(json::short(cost)),
         PlanOutcome::Satisfied => Some(0.0),
@@ -103,7 +137,13 @@ fn to_json(definitions: &Definitions, planner: &Planner, entities: &[&str], outc
     let steps = planner.steps().map(|step| {
         let object =
             Object::new().with("action", words::action(definitions, step.action)).with("cost", json::short(step.cost));
-        object.with_some("at", step.at.map(json_log::point)).with_some("target", target(&step, entities))
+        let object = object.with_some("at", step.at.map(json_log::point)).with_some("target", target(&step, entities));
+        match &picks(&step, planner, entities)[..] {
+            [] => object,
+            picks => {
+                object.with_object("picks", &picks.iter().fold(Object::new(), |all, (name, pick)| all.with(name, pick)))
+            }
+        }
     });
     Object::new()
         .with("outcome", outcome_name(outcome))
@@ -134,7 +174,7 @@ fn headline(arguments: &Arguments, planner: &Planner, outcome: PlanOutcome) -> L
 fn list_steps(
     definitions: &Definitions,
     planner: &Planner,
-    entities: &[&str],
+    entities: &Entities,
     terrain: Option<&Terrain>,
     console: &mut Console,
 ) {
@@ -145,7 +185,9 @@ fn list_steps(
     let steps = planner.steps().map(|step| {
         let destination = step.at.filter(|_| step.action == ActionId::TRAVEL).map(place).unwrap_or_default();
         let target = target(&step, entities).map(|name| format!(" [{name}]")).unwrap_or_default();
-        (format!("{}{target}{destination}", words::action(definitions, step.action)), number(step.cost))
+        let picks = joined(picks(&step, planner, entities).iter().map(|(name, pick)| format!("{name}: {pick}")), ", ");
+        let picks = if picks.is_empty() { picks } else { format!(" ({picks})") };
+        (format!("{}{target}{picks}{destination}", words::action(definitions, step.action)), number(step.cost))
     });
     let steps: Vec<_> = steps.collect();
     let width = words::widest(steps.iter().map(|(text, _)| text));

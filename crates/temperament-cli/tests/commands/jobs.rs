@@ -66,7 +66,7 @@ fn a_tactic_that_has_the_score_says_what_keeps_it_from_starting() {
     ask("explain", "--agent bo")
         .exits(0)
         .says("eat: score 4; it has no plan for fed")
-        .says("rest [cot]: score 3; another agent has reserved target at (1, 0)")
+        .says("rest [cot]: score 3; ada has reserved target at (1, 0)")
         .says("hew: score 2; its `Check` does not hold: axe false")
         .says("burn: score 1; its `When` does not hold: wood > 0 (wood 0)")
         .says("why not eat? it has the score, but it has no plan for fed");

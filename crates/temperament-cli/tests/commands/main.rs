@@ -17,3 +17,5 @@ mod schema;
 mod searches;
 mod solve;
 mod talk;
+mod teamwork;
+mod things;

@@ -103,25 +103,30 @@ fn every_declaration_has_a_type_a_default_and_one_line_of_help() {
     assert_eq!(kinds_seen, kinds);
 }
 
+fn allows(takes: &Value, default: &str) -> bool {
+    match takes["kind"].as_str().unwrap() {
+        "number" => {
+            let Ok(number) = default.parse::<f64>() else { return false };
+            let bound = |key: &str| takes[key].as_f64();
+            bound("min").is_none_or(|min| number >= min)
+                && bound("above").is_none_or(|above| number > above)
+                && bound("max").is_none_or(|max| number <= max)
+        }
+        "choice" => names(&takes["choices"]).contains(default.split('(').next().unwrap()),
+        "bool" => default.parse::<bool>().is_ok(),
+        "text" => default.starts_with('"'),
+        "tuple" => default.split(',').count() == items(&takes["fields"]).len(),
+        "either" => items(&takes["types"]).iter().any(|one| allows(one, default)),
+        _ => false,
+    }
+}
+
 #[test]
 fn every_default_is_one_that_its_type_allows() {
     let schema = schema();
     for declared in every_declaration(&schema) {
         let (Some(default), takes) = (declared["default"].as_str(), &declared["type"]) else { continue };
-        let fits = match takes["kind"].as_str().unwrap() {
-            "number" => {
-                let (number, bound) = (default.parse::<f64>().unwrap(), |key: &str| takes[key].as_f64());
-                bound("min").is_none_or(|min| number >= min)
-                    && bound("above").is_none_or(|above| number > above)
-                    && bound("max").is_none_or(|max| number <= max)
-            }
-            "choice" => names(&takes["choices"]).contains(default.split('(').next().unwrap()),
-            "bool" => default.parse::<bool>().is_ok(),
-            "text" => default.starts_with('"'),
-            "tuple" => default.split(',').count() == items(&takes["fields"]).len(),
-            _ => false,
-        };
-        assert!(fits, "{declared}");
+        assert!(allows(takes, default), "{declared}");
     }
 }
 

@@ -84,6 +84,9 @@ namespace Temperament
         /// <summary>Forgets an entity, and takes it out of every key and list that holds it.</summary>
         public void RemoveEntity(EntityId entity) => Check(Native.tm_entity_remove(handle, entity.Bits));
 
+        /// <summary>Says what kind of object an entity is, so that agents can use what that kind offers. "" is none.</summary>
+        public void SetObject(EntityId entity, string kind) => Check(Native.tm_entity_set_object(handle, entity.Bits, Utf8(kind)));
+
         /// <summary>Says that an agent is this entity, so that others can point at it. Adds the entity if it is new.</summary>
         public void Identify(AgentId agent, EntityId entity) => Check(Native.tm_agent_identify(handle, agent.Bits, entity.Bits));
 

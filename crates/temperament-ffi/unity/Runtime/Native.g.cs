@@ -12,7 +12,7 @@ namespace Temperament
         private const string Library = "temperament_ffi";
 #endif
 
-        internal const int TM_API_VERSION = 3;
+        internal const int TM_API_VERSION = 4;
         internal const int TM_COMMAND_START = 1;
         internal const int TM_COMMAND_STOP = 2;
         internal const int TM_COMMAND_UPDATE = 3;
@@ -325,6 +325,9 @@ namespace Temperament
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_entity_get(CrowdHandle crowd, ulong entity, ulong field, out TmValue out_value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int tm_entity_set_object(CrowdHandle crowd, ulong entity, byte[] kind);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int tm_agent_identify(CrowdHandle crowd, ulong agent, ulong entity);
