@@ -10,17 +10,16 @@
 //!   3 s: Hal: flank
 //!   9 s: Vera: dig_in
 //!  30 s: Hal: charge
-//!  35 s: Hal dies
-//!  35 s: Rob: run_away
+//!  39 s: Rob: run_away
 //!  56 s: Hugo: assault
 //!  56 s: Hugo: rush
-//!  66 s: Vera dies
-//!  69 s: Vik: fall_back
-//!  69 s: Vik: retreat
-//!  75 s: Hugo dies
-//!  77 s: Hana dies
-//!  83 s: Vik: stand_and_fight
-//! 100 s: Vik dies
+//!  68 s: Vera dies
+//!  79 s: Hal dies
+//!  79 s: Vik: fall_back
+//!  79 s: Vik: retreat
+//! 102 s: Hugo dies
+//! 108 s: Rob: stand_and_fight
+//! 110 s: Hana dies
 //! ```
 
 use std::collections::BTreeSet;

@@ -2,10 +2,10 @@
 //! The game's side is `src/colony.rs`.
 //!
 //! ```text
-//! day 1: 489 hauls, 56 meals, 54 chats, 10 fights, 0 baths, 0 born, 1 dead
-//! day 2: 480 hauls, 65 meals, 54 chats, 10 fights, 0 baths, 1 born, 0 dead
-//! day 3: 475 hauls, 62 meals, 53 chats, 14 fights, 33 baths, 4 born, 4 dead
-//! day 4: 473 hauls, 58 meals, 52 chats, 15 fights, 42 baths, 0 born, 2 dead
+//! day 1: 491 hauls, 55 meals, 51 chats, 8 fights, 0 baths, 0 born, 0 dead
+//! day 2: 478 hauls, 63 meals, 50 chats, 10 fights, 0 baths, 1 born, 1 dead
+//! day 3: 477 hauls, 67 meals, 53 chats, 11 fights, 35 baths, 3 born, 3 dead
+//! day 4: 473 hauls, 57 meals, 52 chats, 14 fights, 41 baths, 1 born, 1 dead
 //! ```
 
 use temperament_examples::colony::{Colony, TICKS_AN_HOUR};

@@ -1,9 +1,11 @@
 //! Why an agent has not taken up a tactic that another agent asked of it.
 
+use ordered_float::OrderedFloat;
+
 use super::state::Engine;
 use crate::exec::Describer;
 use crate::report::{TacticReport, joined};
-use crate::store::{AgentSlot, Blocker, Use};
+use crate::store::{AgentSlot, Blocker, Use, View};
 use crate::value::{EntityId, TacticIndex, Value};
 
 /// It is put in words at the moment of the refusal, since the feelings behind that soon move on.
@@ -29,7 +31,7 @@ pub(crate) fn why_unwilling(engine: &Engine, slot: AgentSlot, what: TacticIndex,
         Some(Blocker::AgainAfter) => "nothing in its `again_after` has changed".to_owned(),
         None => why_unfit(&report).unwrap_or_else(|| {
             let running = engine.running_tactics(view.profile().id).into_iter().flatten().last();
-            match running.and_then(|(rival, _)| project.tactics.find_id(rival.0)) {
+            match running.and_then(|(rival, _)| project.tactics.find_id(rival.0)).or_else(|| favourite(view, what)) {
                 Some(rival) if project.tactics[rival].rank > tactic.rank => {
                     format!("{} has a higher rank", project.tactics.name(rival))
                 }
@@ -38,6 +40,19 @@ pub(crate) fn why_unwilling(engine: &Engine, slot: AgentSlot, what: TacticIndex,
             }
         }),
     }
+}
+
+/// The best other tactic without targets, for an agent that is between two runs of one.
+fn favourite(view: View, other_than: TacticIndex) -> Option<TacticIndex> {
+    let (tactics, mut reader) = (&view.project.tactics, view.reader());
+    let brain = &view.character().program.brain;
+    let own =
+        brain.offers.iter().filter(|offer| brain.ancestry(offer.node).all(|node| brain.info[node].kind != "Squad"));
+    let others = own.map(|offer| offer.tactic).filter(|&one| one != other_than && tactics[one].targets.is_none());
+    let scored =
+        others.map(|one| (one, reader.raw(&tactics[one].score.formula), reader.raw(&tactics[one].bar.formula)));
+    let eligible = scored.filter(|(_, score, bar)| score > bar);
+    eligible.max_by_key(|&(one, score, _)| (tactics[one].rank, OrderedFloat(score))).map(|(one, ..)| one)
 }
 
 fn why_unfit(report: &TacticReport) -> Option<String> {

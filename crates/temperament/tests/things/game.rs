@@ -1,6 +1,6 @@
 //! The calls that a game makes about things.
 
-use temperament::{Crowd, Definitions, EntityId, Error, PlanOutcome, Planner, Value};
+use temperament::{Crowd, Definitions, EntityId, Error, FieldId, PlanOutcome, Planner, Position, Value};
 
 use crate::cases::source;
 
@@ -26,6 +26,7 @@ fn an_entity_is_of_one_kind_of_object_at_a_time() {
 fn a_planner_gives_a_goal_its_arguments() {
     let definitions = Definitions::from_text(&source("planned_fields")).unwrap();
     let (mut planner, goal) = (Planner::new(&definitions, None).unwrap(), definitions.goal("stocked").unwrap());
+    (1..=2).for_each(|tree| planner.set_field(EntityId(tree), FieldId::POSITION, Position::new(1.0, 0.0)).unwrap());
     planner.set(definitions.key("world.trees").unwrap(), Value::Entities([EntityId(1), EntityId(2)].into())).unwrap();
     assert_eq!(planner.plan(goal), Ok(PlanOutcome::Found { cost: 1.0 }));
     for (wanted, outcome) in [(4.0, PlanOutcome::Found { cost: 4.0 }), (5.0, PlanOutcome::Unreachable)] {
@@ -40,11 +41,11 @@ fn a_planner_gives_a_goal_its_arguments() {
 fn to_find_that_no_pile_takes_any_item_does_not_try_every_pair() {
     let project = r#"(
         blackboard: {"held": Entity, "stored": Bool(false)}, world_blackboard: {"items": Entities, "piles": Entities},
-        fields: {"kind": Number(0), "room": Number(1)},
+        fields: {"kind": Number(0), "room": Number(1), "size": Number(1)},
         actions: {
             "take": (picks: {"item": "world.items"}, needs: "not exists(held)", effects: {"held": "item", "world.items": Remove("item")}),
             "put": (
-                picks: {"pile": "world.piles"}, needs: "exists(held) and held.kind == pile.kind and pile.room >= 1",
+                picks: {"pile": "world.piles"}, needs: "exists(held) and held.kind == pile.kind and pile.room >= held.size",
                 effects: {"held": Nothing, "stored": true, "pile.room": Add(-1)},
             ),
         },
@@ -54,6 +55,7 @@ fn to_find_that_no_pile_takes_any_item_does_not_try_every_pair() {
     let (mut planner, goal) = (Planner::new(&definitions, None).unwrap(), definitions.goal("tidy").unwrap());
     let [kind, room] = ["kind", "room"].map(|name| definitions.field(name).unwrap());
     for (list, ids) in [("world.items", 1..401), ("world.piles", 1001..1201)] {
+        ids.clone().for_each(|id| planner.set_field(EntityId(id), kind, 0.0).unwrap());
         planner.set(definitions.key(list).unwrap(), Value::Entities(ids.map(EntityId).collect())).unwrap();
     }
     for (field, value, most) in [(kind, 1.0, 2500), (room, 0.0, 10)] {

@@ -115,7 +115,9 @@ fn every_bidder_gets_its_share_of_turns_whatever_the_bids() {
         crowd.set_group(GROUPS[0], KeyId::named("group.slots"), slots as f32).unwrap();
         let counts = turns(&mut crowd, &mut dice, &mut Vec::new(), 200);
         let (least, most) = (counts.iter().min().unwrap(), counts.iter().max().unwrap());
-        // One whose turn is long may miss a round, while others use the other slots.
-        assert!(*least >= 5 && 2 * least >= *most, "seed {seed}, {slots} slots: {counts:?}");
+        // One whose turn is long may miss a round, while others use the other slots. A high bid may also go
+        // before one who asked during its last turn, and so get two turns in a round.
+        let ratio = if kinds_of_bid == 1 { 2 } else { 3 };
+        assert!(*least >= 5 && ratio * least >= *most, "seed {seed}, {slots} slots: {counts:?}");
     }
 }

@@ -34,8 +34,7 @@ fn side_of(game: &Game, agent: AgentId) -> Option<(&str, EntityId)> {
 /// Plays games, and calls `check` after each tick with a count for each agent that it may keep.
 fn play_talkers(mut check: impl FnMut(&Game, &mut HashMap<AgentId, usize>)) {
     let mut tally = Tally::default();
-    // In the last game, one who is asked is busy with another interaction in every tick.
-    for seed in seeds(10).chain([48]) {
+    for seed in seeds(12) {
         let (mut game, mut counts) = (Game::new(seed, &["talker"], 4 + seed as usize % 5), HashMap::new());
         for _ in 0..250 {
             game.play();

@@ -43,7 +43,7 @@ impl SearchQuery {
         let allowed = view.character().actions.as_ref();
         let operators = problem.domain.operators.iter();
         things.usable.extend(operators.map(|one| allowed.is_none_or(|own| own.binary_search(&one.action).is_ok())));
-        let digest = Digest { rules: things.target.into(), prices: 0 };
+        let digest = Digest { rules: stir(0, things.target.into()), prices: 0 };
         let mut survey = Survey { problem, reader, claims, dependencies, things, rows: &mut self.rows, digest };
         survey.read_agent(only);
         survey.read_entities();

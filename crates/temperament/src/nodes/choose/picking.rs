@@ -100,7 +100,7 @@ impl Choose {
             }
         }
         if self.has_proposals {
-            self.answer_before_asking(executor, first);
+            self.hold_back_proposals(executor, first, current);
         }
         let (mut status, mut tries) = (None, 0);
         while status.is_none() && executor.scratch.challengers.len() > first {
@@ -120,15 +120,22 @@ impl Choose {
         status
     }
 
-    /// An agent that would accept an interaction does not propose the same to another.
+    /// An agent that would accept an interaction does not propose the same to another, and one that is in an interaction proposes
+    /// only those of a higher rank.
     #[cold]
-    fn answer_before_asking(&self, executor: &mut Executor<impl Tracer>, first: usize) {
+    fn hold_back_proposals(&self, executor: &mut Executor<impl Tracer>, first: usize, current: Option<Current>) {
         let (tactics, field) = (&executor.project.tactics, &mut executor.scratch.challengers);
         let tactic_of = |challenger: &Challenger| self.choices[challenger.choice].tactic;
         let answers =
             field[first..].iter().map(tactic_of).filter(|&tactic| matches!(tactics[tactic].kind, TacticKind::Answer));
         let answers: SmallVec<[_; 4]> = answers.collect();
-        let is_overtaken = |one: &mut Challenger| matches!(tactics[tactic_of(one)].kind, TacticKind::Proposal { answer, .. } if answers.contains(&answer));
+        let is_a_side =
+            |own: &Current| matches!(tactics[own.choice.tactic].kind, TacticKind::Proposal { .. } | TacticKind::Answer);
+        let engaged = current.filter(is_a_side).map(|own| own.choice.rank);
+        let is_overtaken = |one: &mut Challenger| match tactics[tactic_of(one)].kind {
+            TacticKind::Proposal { answer, .. } => answers.contains(&answer) || Some(one.rank) <= engaged,
+            _ => false,
+        };
         field.extract_if(first.., is_overtaken).for_each(drop);
     }
 

@@ -12,7 +12,7 @@ use crate::value::stir;
 /// All that decides whether an operator has a binding in a state.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Circumstances {
-    /// The largest parts of its tests that read no candidate.
+    /// The largest parts of its choices' tests that read no candidate.
     terms: BTreeSet<Slot>,
     /// The attributes and lists that it reads of candidates, or that list them.
     marks: Marks,
@@ -27,7 +27,7 @@ impl Circumstances {
             return None;
         }
         let (mut found, mut seen) = (Self::default(), BTreeSet::new());
-        let mut open: Vec<&Formula> = operator.tests.iter().map(|test| &test.formula).collect();
+        let mut open: Vec<&Formula> = Vec::new();
         for choice in &operator.choices {
             open.extend(choice.tests.iter().map(|test| &test.formula));
             match &choice.source {
@@ -56,8 +56,8 @@ impl Circumstances {
 
     /// The same for two states only if the operator at this position has the same bindings in both.
     pub(super) fn digest(&self, scene: &mut Scene, operator: usize) -> u64 {
-        let terms =
-            self.terms.iter().fold(operator as u64, |digest, &slot| stir(digest, scene.term(slot).to_bits().into()));
+        let first = stir(stir(u64::MAX, operator as u64), scene.passes(&scene.domain.operators[operator].tests).into());
+        let terms = self.terms.iter().fold(first, |digest, &slot| stir(digest, scene.term(slot).to_bits().into()));
         scene.changes_to(self.marks).flatten().fold(terms, |digest, word| stir(digest, word.into()))
     }
 }

@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::domain::{Choice, Marks, Operator, Term, Test};
+use super::domain::{Choice, Marks, Operator, Reads, Term, Test};
 use super::scene::Scene;
-use crate::formula::{Binary, Formula, Interval, Op};
+use crate::formula::{Binary, Formula, Interval, Op, Slot};
 
 #[derive(Debug, Default)]
 pub(super) struct Heuristic {
@@ -133,10 +133,8 @@ fn lasting_obstacle(mut scene: Scene, operator: &Operator, changed: Marks) -> Op
 
 fn lasting_obstacle_of(mut scene: Scene, choice: &Choice, changed: Marks) -> Option<usize> {
     let domain = scene.domain;
-    let is_lasting = |formula: &Formula| {
-        let reads = domain.reads_of(formula);
-        reads.marks & changed == 0 && reads.variables & !(1 << choice.variable) == 0
-    };
+    let lasts = |reads: Reads| reads.marks & changed == 0 && reads.variables & !(1 << choice.variable) == 0;
+    let is_lasting = |formula: &Formula| lasts(domain.reads_of(formula));
     let source = domain.reads_of_source(&choice.source);
     if source.marks & changed != 0
         || source.variables != 0
@@ -145,13 +143,36 @@ fn lasting_obstacle_of(mut scene: Scene, choice: &Choice, changed: Marks) -> Opt
         return None;
     }
     // The test that the best candidate got as far as.
-    let mut furthest = None;
+    let (mut furthest, mut ranges) = (None, vec![None; domain.attributes]);
     for entity in scene.candidates(choice) {
         scene.bind(choice, entity);
-        let fails = |test: &Test| is_lasting(&test.formula) && scene.raw(&test.formula) == 0.0;
+        let fails = |test: &Test| {
+            if is_lasting(&test.formula) {
+                return scene.raw(&test.formula) == 0.0;
+            }
+            let range = |slot: Slot| match domain.terms[slot.index()] {
+                _ if lasts(domain.reads[slot.index()]) => {
+                    Some(scene.term(slot)).filter(|value| value.is_finite()).map_or(Interval::ANY, Interval::exactly)
+                }
+                // Whichever entity it will be read of, such as the size of the item in hand.
+                Term::Attribute { column, .. } if domain.marks_of_attribute(column) & changed == 0 => {
+                    *ranges[column as usize].get_or_insert_with(|| range_of(&scene, column))
+                }
+                _ => Interval::ANY,
+            };
+            !test.formula.bounds(range).may_be_true()
+        };
         furthest = furthest.max(Some(choice.tests.iter().position(fails)?));
     }
     Some(furthest.map_or(choice.want, |position| choice.tests[position].want))
+}
+
+/// What an attribute comes to among all the entities.
+fn range_of(scene: &Scene, column: u32) -> Interval {
+    let values = scene.things.table.iter().skip(column as usize).step_by(scene.domain.attributes);
+    let [low, high] =
+        values.clone().fold([f32::MAX, f32::MIN], |[low, high], &value| [low.min(value), high.max(value)]);
+    if values.copied().all(f32::is_finite) { Interval::new(low, high) } else { Interval::ANY }
 }
 
 /// How many steps after the first it takes at least, where a test asks a fact to pass a fixed number.

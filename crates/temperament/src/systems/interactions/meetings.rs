@@ -35,7 +35,7 @@ pub(super) fn move_meetings_on(engine: &mut Engine, project: &Project, first: us
     }
     meetings.retain_mut(|meeting| {
         let ending = step(engine, &project.systems[Interactions][meeting.interaction], meeting);
-        ending.map(|ending| end(engine, project, meeting, ending)).is_none()
+        ending.map(|ending| end(engine, project, meeting, ending, true)).is_none()
     });
     let (mut open, mut just_asked) = (None::<HashSet<_>>, HashSet::new());
     for position in first..engine.commands.len() {
@@ -124,7 +124,7 @@ fn decline_for_the_engaged(engine: &mut Engine, project: &Project, meetings: &mu
             return true;
         };
         let reason = format!("it is busy with {} [{}]", interactions.name(with), engine.describe(other));
-        end(engine, project, meeting, (InteractionState::Declined, reason));
+        end(engine, project, meeting, (InteractionState::Declined, reason), false);
         false
     });
 }
@@ -190,7 +190,8 @@ fn why_left(engine: &Engine, meeting: &Meeting, side: usize) -> String {
     }
 }
 
-fn end(engine: &mut Engine, project: &Project, meeting: &Meeting, (state, mut reason): Ending) {
+/// To find the other busy is no snub, and so is not felt.
+fn end(engine: &mut Engine, project: &Project, meeting: &Meeting, (state, mut reason): Ending, is_felt: bool) {
     let (interaction, people) = (&project.systems[Interactions][meeting.interaction], meeting.people);
     let (sides, slots) = (sides_of(engine, interaction, meeting), people.map(|person| slot_of(engine, person)));
     let cue = if state == InteractionState::Finished { Cue::SUCCEED } else { Cue::FAIL };
@@ -201,6 +202,7 @@ fn end(engine: &mut Engine, project: &Project, meeting: &Meeting, (state, mut re
         reason = pass_on_facts(engine, [first, second], most, interaction.on_gossip).join("; ");
     }
     let events = match state {
+        _ if !is_felt => [None; 2],
         InteractionState::Finished => interaction.on_success,
         InteractionState::Declined => [interaction.on_declined, None],
         _ if meeting.cue == Cue::WAIT => [None; 2],
