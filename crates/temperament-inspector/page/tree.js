@@ -76,7 +76,7 @@ function nodeView(node, parent, mind, isSmall) {
 }
 
 /** @param {Plan} plan */
-export function planView({ goal, steps, problem }) {
+export function planView({ goal, steps, problem, may_not_be_cheapest: hasSettled }) {
   const total = steps.reduce((sum, step) => sum + step.cost, 0);
   let spent = 0;
   const rows = steps.map(({ action, target_name: target, cost, picks }, index) => {
@@ -94,6 +94,7 @@ export function planView({ goal, steps, problem }) {
   return block(
     problem ? `Plan for ${goal}` : `Plan for ${goal} · cost ${short(total)}`,
     problem && hint(problem),
+    hasSettled && hint("It may not be the cheapest."),
     rows,
   );
 }

@@ -51,7 +51,7 @@
  * @typedef {{input: FormulaReport, output: number, curve: number[]}} Consideration
  * @typedef {{node: number, momentum: number, tactics: Tactic[]}} Choice
  * @typedef {{action: string, cost: number, target_name: string | null, picks?: NamedValue[]}} PlanStep
- * @typedef {{node: number, goal: string, steps: PlanStep[], problem: string | null}} Plan
+ * @typedef {{node: number, goal: string, steps: PlanStep[], problem: string | null, may_not_be_cheapest?: boolean}} Plan
  * @typedef {{node: number, holds: boolean, test: FormulaReport}} Condition
  * @typedef {object} Tactic
  * @property {string} name

@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Give up after expanding this many states [default: 100000]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
+    /// After expanding this many states, settle for a plan that may not be the cheapest
+    #[arg(long, value_name = "N")]
+    settle_after: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -60,6 +63,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     if let Some(budget) = arguments.budget {
         planner.set_budget(budget);
     }
+    planner.set_settle_after(arguments.settle_after);
     let outcome = planner.plan(goal)?;
     console.diagnostics(&planner.take_warnings());
     let list = definitions.keys().find(|name| subject::type_of(&definitions, name) == Some(ValueType::Entities));
@@ -149,6 +153,7 @@ fn to_json(definitions: &Definitions, planner: &Planner, entities: &Entities, ou
         .with("outcome", outcome_name(outcome))
         .with_some("cost", cost)
         .with("expanded", planner.expanded())
+        .with_some("may_not_be_cheapest", planner.may_not_be_cheapest().then_some(true))
         .with_objects("steps", steps)
         .with_some("missing", (outcome == PlanOutcome::Unreachable).then(|| planner.missing()))
 }
@@ -156,13 +161,16 @@ fn to_json(definitions: &Definitions, planner: &Planner, entities: &Entities, ou
 fn headline(arguments: &Arguments, planner: &Planner, outcome: PlanOutcome) -> Line {
     let expanded = count(planner.expanded(), "state");
     let verdict = match outcome {
-        PlanOutcome::Found { cost } => format!("costs {}, in {}", number(cost), count(planner.steps().count(), "step")),
+        PlanOutcome::Found { cost } => {
+            let doubt = if planner.may_not_be_cheapest() { ", and may not be the cheapest" } else { "" };
+            format!("costs {}, in {}{doubt}", number(cost), count(planner.steps().count(), "step"))
+        }
         PlanOutcome::Satisfied => "already holds: there is nothing to do".to_owned(),
         PlanOutcome::Unreachable => match &planner.missing()[..] {
             [] => "is unreachable: no order of actions leads to it".to_owned(),
             keys => format!("is unreachable: nothing gives {} a value that would do", joined(keys, " or ")),
         },
-        _ => "is out of budget: a plan may exist, so try a higher --budget".to_owned(),
+        _ => "is out of budget: a plan may exist, so try a higher --budget, or --settle-after".to_owned(),
     };
     let whose = arguments.subject.character.as_ref().map_or(String::new(), |name| format!(" for {name}"));
     Line::from("The goal ")

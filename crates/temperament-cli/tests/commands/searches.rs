@@ -30,6 +30,7 @@ fn each_outcome_of_a_plan_has_its_name_and_status() {
     for (line, outcome, status, words) in [
         ("crafting.ron --goal enchanted", "unreachable", 1, "nothing gives gem"),
         ("crafting.ron --goal armed --budget 2", "out_of_budget", 1, "--budget"),
+        ("crafting.ron --goal armed --settle-after 1", "found", 0, "may not be the cheapest"),
         ("crafting.ron --goal armed --set sword=true", "satisfied", 0, "already holds"),
         ("heist.ron --goal rich --set neuroticism=0 --set fear=0", "found", 0, "blow_door"),
     ] {

@@ -66,6 +66,7 @@ pub struct Planner {
     routing: Option<Box<(SearchContext, CachedResult)>>,
     weight: f32,
     budget: Option<u64>,
+    settle_after: Option<u64>,
     arguments: Vec<Value>,
 }
 
@@ -83,6 +84,7 @@ impl Planner {
             routing: None,
             weight: 1.0,
             budget: None,
+            settle_after: None,
             arguments: Vec::new(),
         })
     }
@@ -138,6 +140,16 @@ impl Planner {
         Ok(action.parameters.iter().take(action.picks.len()).map(|one| &*one.name).collect())
     }
 
+    /// After this many expansions, a search settles for a plan that it can find sooner. With `None`, the default, it never does.
+    pub fn set_settle_after(&mut self, expansions: impl Into<Option<u64>>) {
+        self.settle_after = expansions.into();
+    }
+
+    /// Whether the last search has settled for its plan.
+    pub fn may_not_be_cheapest(&self) -> bool {
+        self.result.has_settled
+    }
+
     /// Searches to the end.
     pub fn plan(&mut self, goal: GoalId) -> Result<PlanOutcome, Error> {
         self.begin(goal)?;
@@ -156,6 +168,7 @@ impl Planner {
         query.pose_goal(reader, claims, problem, None, &mut dependencies);
         query.widen(reader, claims, problem, &mut dependencies);
         (query.weight, query.budget) = (self.weight, self.budget.unwrap_or(query.budget));
+        query.settle_after = self.settle_after.and_then(|after| after.max(1).try_into().ok());
         self.result.key = QueryKey::Goal(goal);
         self.context.bind_map(view, &self.result.query);
         self.context.begin(view.project, view.character(), &view.world.maps, &mut self.result, &[]);

@@ -67,6 +67,18 @@ impl Action {
         Self { source, needs, sets, computed_effects, cost, place: *place }
     }
 
+    /// Makes its changes to `next`, which is a copy of `state`.
+    #[inline(always)]
+    pub(super) fn apply(&self, layout: &Layout, state: &[u64], values: &[f32], next: &mut [u64]) {
+        self.sets.for_each(|bits| next[bits.word] = bits.written_to(next[bits.word]));
+        for (fact, effect) in &self.computed_effects {
+            layout.write(*fact, layout.evaluate(effect, state, values), next);
+        }
+        if let Some(place) = self.place {
+            layout.set_position(next, place);
+        }
+    }
+
     pub(super) fn cost_formula<'s>(&self, spec: &'s DomainSpec) -> &'s Formula {
         &spec.actions[self.source].cost
     }

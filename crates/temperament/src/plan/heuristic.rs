@@ -3,6 +3,7 @@
 //! Each action's cost is partitioned between the two, so that their sum is admissible.
 
 use super::Domain;
+use super::counting::LowerBound;
 use super::landmarks::{LandmarkSet, Landmarks};
 use super::numeric_heuristic::NumericHeuristic;
 use super::query_costs::QueryCosts;
@@ -15,12 +16,14 @@ const WORK_PER_EXPANSION: usize = 512;
 pub(super) struct Heuristic {
     landmarks: Landmarks,
     numeric: NumericHeuristic,
+    lower_bound: Option<LowerBound>,
     /// The total cost of the landmarks of the node last given to [`Self::evaluate`].
     landmark_cost: f32,
 }
 
 impl Heuristic {
-    pub(super) fn begin(&mut self, domain: &Domain, query_costs: &QueryCosts, start: &[u64]) {
+    pub(super) fn begin(&mut self, domain: &Domain, query_costs: &QueryCosts, start: &[u64], is_hasty: bool) {
+        self.lower_bound = is_hasty.then(|| LowerBound::new(domain, query_costs, start)).flatten();
         self.landmarks.begin(domain, query_costs, query_costs.actions.iter().copied());
         self.numeric.begin(domain, &query_costs.actions, &query_costs.values);
         // The numeric heuristic takes cost away from the landmarks, so it is used only if, at the start state, it is at
@@ -65,6 +68,9 @@ impl Heuristic {
             let node = &mut nodes[index];
             (node.landmarks, node.has_all_landmarks) = (self.landmarks.save(), is_all);
             node.estimate = node.estimate.max(self.landmark_cost + numeric_estimate);
+            if let Some(bound) = self.lower_bound.as_ref().filter(|_| is_first_visit) {
+                node.estimate = node.estimate.max(bound.estimate(domain, state, &mut self.numeric.work));
+            }
         }
     }
 

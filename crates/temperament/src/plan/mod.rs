@@ -4,12 +4,14 @@
 //! [`Search`] is reusable scratch. The search is forward A* over bit-packed states. It starts with a cheap heuristic:
 //! the cost of the cheapest action, or the pattern database if the domain is prepared. If it grows large, it restarts
 //! with landmark cut plus a numeric heuristic. All of these are admissible, so plans are optimal at a weight of 1.
+//! A search over numbers that goes on for long has `counting` try for a while.
 //!
 //! A goal whose steps depend on the entities, places or lists that earlier steps leave has the search in `things`.
 
 mod action;
 mod check;
 mod condition;
+mod counting;
 mod domain;
 mod heuristic;
 mod landmarks;

@@ -73,6 +73,11 @@ impl QueryCosts {
         travel.is_finite().then_some((cost, travel))
     }
 
+    /// With 0 for each disabled action.
+    pub(super) fn finite_costs(&self) -> Vec<f64> {
+        self.actions.iter().map(|&cost| if cost.is_finite() { cost.into() } else { 0.0 }).collect()
+    }
+
     /// The lowest cost of travel to a place from anywhere else.
     pub(super) fn cheapest_arrival(&self, places: usize, place: usize) -> f32 {
         let arrivals = (0..=places).filter(|&from| from != place).map(|from| self.travel[from * places + place]);

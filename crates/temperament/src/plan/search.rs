@@ -1,6 +1,7 @@
 //! The search loop: A* that can stop after any expansion and carry on later.
 
 use super::check::Replay;
+use super::counting::{Advance, Attempt};
 use super::heuristic::{Heuristic, NodeView};
 use super::open_list::OpenList;
 use super::pattern_database::CostScaling;
@@ -18,6 +19,9 @@ const RESTART_STATES_WITH_PDB: usize = 2048;
 /// A search does not restart while its open list is at most this long. It is then hardly branching, so the full
 /// heuristic would only slow it.
 const RESTART_OPEN_NODES: usize = 16;
+
+/// A search over numbers that has spent this many expansions tries to count its actions.
+const COUNT_AFTER: u64 = 2000;
 
 /// An expansion costs one more unit of budget for each this many actions that it tries.
 const TRIES_PER_EXPANSION: u64 = 32;
@@ -42,6 +46,8 @@ pub(crate) struct Search {
     expanded: u64,
     /// Work, in expansions, that is done but not yet counted in `expanded`. It is charged before the next expansion.
     uncharged: u64,
+    attempt: Attempt,
+    is_hasty: bool,
     /// The cost of the cheapest plan so far, and its last node and action.
     best_cost: f32,
     best_end: Option<(u32, u32)>,
@@ -60,7 +66,7 @@ impl Domain {
 
 impl Search {
     pub(crate) fn begin(&mut self, domain: &Domain, query: &Query) {
-        (self.expanded, self.uncharged, self.uses_heuristic) = (0, 0, false);
+        (self.expanded, self.uncharged, self.attempt.spent, self.uses_heuristic) = (0, 0, 0, false);
         (self.best_cost, self.best_end) = (f32::INFINITY, None);
         self.steps.clear();
         self.reachability.missing.clear();
@@ -79,6 +85,7 @@ impl Search {
             return;
         }
         self.outcome = None;
+        (self.attempt, self.is_hasty) = (Attempt::new(query.counting), query.is_hasty);
         self.weight = if query.weight > 1.0 { query.weight.min(1e6) } else { 1.0 };
         self.restart_states = if domain.has_informative_pdb() { RESTART_STATES_WITH_PDB } else { RESTART_STATES };
         if let Some(pdb) = &domain.pdb {
@@ -107,7 +114,8 @@ impl Search {
             return outcome;
         }
         let limit = self.expanded.saturating_add(budget);
-        let progress = if domain.is_plain { self.run::<true>(domain, limit) } else { self.run::<false>(domain, limit) };
+        let progress =
+            if domain.is_plain { self.run::<true>(domain, limit) } else { self.run_and_count(domain, limit) };
         self.outcome = (progress != Progress::Paused).then_some(progress);
         progress
     }
@@ -115,6 +123,11 @@ impl Search {
     /// The budget spent since [`Self::begin`].
     pub(crate) fn expanded(&self) -> u64 {
         self.expanded
+    }
+
+    /// How much of that has gone on counting.
+    pub(crate) fn counted(&self) -> u64 {
+        self.attempt.spent
     }
 
     /// The bytes allocated for states, which are most of the search's memory.
@@ -144,6 +157,35 @@ impl Search {
     /// An action that was left out because its cost was negative or not finite.
     pub(crate) fn unusable_cost(&self) -> Option<usize> {
         self.query_costs.unusable_cost
+    }
+
+    fn run_and_count(&mut self, domain: &Domain, limit: u64) -> Progress {
+        if self.attempt.is_over() {
+            return self.run::<false>(domain, limit);
+        }
+        if self.expanded < COUNT_AFTER {
+            let progress = self.run::<false>(domain, limit.min(COUNT_AFTER));
+            if progress != Progress::Paused || self.expanded < COUNT_AFTER {
+                return progress;
+            }
+        }
+        let (before, start) = (self.attempt.spent, self.registry.state(0, domain.layout.width));
+        let advance = self.attempt.resume(domain, &self.query_costs, start, limit - self.expanded);
+        self.expanded += self.attempt.spent - before;
+        match advance {
+            Advance::Going => Progress::Paused,
+            Advance::Failed => self.run::<false>(domain, limit),
+            Advance::Done(plan) => {
+                let step = |&action: &usize| Step {
+                    action: domain.actions[action].source,
+                    cost: self.query_costs.actions[action],
+                    travel: 0.0,
+                };
+                self.steps.extend(plan.iter().map(step));
+                self.best_cost = self.steps.iter().map(|step| f64::from(step.cost)).sum::<f64>() as f32;
+                Progress::Found
+            }
+        }
     }
 
     /// `PLAIN` is the domain's `is_plain`, and only lets the compiler drop what such a domain never needs.
@@ -231,7 +273,7 @@ impl Search {
     fn restart_with_heuristic(&mut self, domain: &Domain) {
         self.uses_heuristic = true;
         self.state.copy_from_slice(self.registry.state(0, domain.layout.width));
-        self.heuristic.begin(domain, &self.query_costs, &self.state);
+        self.heuristic.begin(domain, &self.query_costs, &self.state, self.is_hasty);
         self.start_from_state(domain);
     }
 
@@ -307,13 +349,7 @@ impl Search {
         let (cost, travel) = self.query_costs.of_step(domain, index, &self.state)?;
         let next = &mut self.next[..];
         next.copy_from_slice(&self.state);
-        action.sets.for_each(|bits| next[bits.word] = bits.written_to(next[bits.word]));
-        for (fact, effect) in &action.computed_effects {
-            layout.write(*fact, layout.evaluate(effect, &self.state, &self.query_costs.values), next);
-        }
-        if let Some(place) = action.place {
-            layout.set_position(next, place);
-        }
+        action.apply(layout, &self.state, &self.query_costs.values, next);
         Some(f64::from(cost) + f64::from(travel))
     }
 

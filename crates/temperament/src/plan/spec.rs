@@ -68,6 +68,10 @@ pub(crate) struct Query<'a> {
     pub travel: &'a [f32],
     /// The plan costs at most this many times the cheapest; 1 is optimal.
     pub weight: f32,
+    /// The most expansions to spend on counting actions.
+    pub counting: u64,
+    /// Whether any plan will do, if it comes soon.
+    pub is_hasty: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -35,6 +35,7 @@ const CORRECTIONS: &[(u32, &str)] = &[
     (1, "`max_targets` counts only targets that can serve, and more are tried if those give no plan"),
     (1, "a reservation of an entity's place holds the entity, and follows it"),
     (1, "an event's `if_leader` reaches the whole group, however far away"),
+    (1, "a long search over numbers counts its actions, and may end sooner with another of the cheapest plans"),
 ];
 
 /// The default, 0, is that of release 0.1.0.

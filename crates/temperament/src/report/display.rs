@@ -42,7 +42,13 @@ impl Display for PlanReport {
             let picks = if step.picks.is_empty() { String::new() } else { format!(" ({})", joined(&step.picks, ", ")) };
             format!("{}{target}{picks} {}", step.action, Value::Number(step.cost))
         });
-        write!(formatter, "plan for {}: {}", self.goal, self.problem.clone().unwrap_or_else(|| joined(steps, ", ")))
+        let doubt = if self.may_not_be_cheapest { ", which may not be the cheapest" } else { "" };
+        write!(
+            formatter,
+            "plan for {}{doubt}: {}",
+            self.goal,
+            self.problem.clone().unwrap_or_else(|| joined(steps, ", "))
+        )
     }
 }
 

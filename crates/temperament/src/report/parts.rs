@@ -149,6 +149,9 @@ pub struct PlanReport {
     pub steps: Vec<PlanStepReport>,
     /// Why there are no steps.
     pub problem: Option<String>,
+    /// Whether the search has settled for these steps, by its `settle_after`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_not_be_cheapest: bool,
 }
 
 /// One step of a plan.

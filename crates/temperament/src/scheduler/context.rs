@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::game_routes::GameRoute;
+use super::haste::Haste;
 use super::points::{Scoring, floods};
 use super::query::{QueryKey, Routing, Terrain};
 use super::result::{CachedResult, Verdict};
@@ -11,6 +12,9 @@ use crate::plan::{Progress, Query, Search, ThingSearch};
 use crate::route::{
     Bookmark, Destination, Grid, LiveMap, Passage, RouteOutcome, Router, StepCost, Stretch, Surface, Trip,
 };
+
+/// A search may spend one part in so many of its budget again on counting actions.
+const COUNTING_SHARE: u64 = 4;
 
 /// Two positions this close are the same place, where there are no cells.
 pub(crate) const SAME_PLACE: f32 = 1e-3;
@@ -48,6 +52,7 @@ pub(crate) struct SearchContext {
     pub scoring: Scoring,
     /// Whether `routes` holds a search of this query's, and not of an earlier one.
     has_routed: bool,
+    pub(super) haste: Haste,
     /// The position of the map, and its state when the search began.
     pub grid: Option<(u32, Bookmark)>,
     pub phase: SearchPhase,
@@ -66,6 +71,7 @@ impl Default for SearchContext {
             routes: Router::default(),
             cost: StepCost::uniform(),
             scoring: Scoring::default(),
+            haste: Haste::default(),
             has_routed: false,
             grid: None,
             phase: SearchPhase::Done,
@@ -122,7 +128,7 @@ impl SearchContext {
         let grid = self.surface(maps, &result.query.passage);
         result.trail = grid.map(|_| result.trail.take().unwrap_or_default());
         result.trail.iter_mut().for_each(Vec::clear);
-        (result.verdict, result.expanded, result.fresh) = (Verdict::Pending, 0, false);
+        (result.verdict, result.expanded, result.fresh, result.has_settled) = (Verdict::Pending, 0, false, false);
         result.bound = result.query.things.is_some().then(|| {
             let mut plan = result.bound.take().unwrap_or_default();
             plan.legs.clear();
@@ -178,14 +184,24 @@ impl SearchContext {
     pub(crate) fn enter(&mut self, project: &Project, maps: &[LiveMap], result: &CachedResult, phase: SearchPhase) {
         (self.phase, self.has_routed) = (phase, !matches!(phase, SearchPhase::Score | SearchPhase::Screen));
         let query = &result.query;
+        self.haste = Haste::after(query, result.expanded);
+        let weight = self.haste.weight(query);
         let mut route = |surface, from, spot| {
             let to = query.destination(spot);
             self.routes.begin(surface, to.and(from), Trip::To(to.unwrap_or_default()));
         };
         match (phase, surface(&self.grid, maps, &self.cost, &query.passage), result.key.problem(project)) {
             (SearchPhase::Goal, _, Some(problem)) => {
-                let input =
-                    Query { values: &query.values, usable: &query.usable, travel: &result.legs, weight: query.weight };
+                let is_hasty = self.haste.has_settled();
+                let counting = if is_hasty { 0 } else { query.budget / COUNTING_SHARE };
+                let input = Query {
+                    values: &query.values,
+                    usable: &query.usable,
+                    travel: &result.legs,
+                    weight,
+                    counting,
+                    is_hasty,
+                };
                 self.goals.begin(&problem.domain, &input);
             }
             (SearchPhase::Leg(leg), Some(surface), _) => {
@@ -195,7 +211,7 @@ impl SearchContext {
             (SearchPhase::Things, _, Some(Problem { things: Some(problem), .. }))
                 if let Some(things) = &query.things =>
             {
-                self.things.begin(&problem.domain, things, query.weight);
+                self.things.begin(&problem.domain, things, weight);
             }
             (SearchPhase::ThingLeg, Some(surface), _) if let Some((from, to)) = result.open_leg() => {
                 self.routes.begin(surface, from, Trip::To(to));
@@ -271,6 +287,19 @@ impl SearchContext {
         self.expansions += spent;
     }
 
+    /// How far a search for a goal may go in one piece.
+    pub(super) fn allowance(&self, result: &CachedResult) -> u64 {
+        result.query.budget.min(self.haste.end(&result.query)).saturating_sub(result.expanded)
+    }
+
+    /// For a search for a goal that has paused. Gives whether it can carry on without more budget.
+    pub(super) fn go_on(&mut self, project: &Project, maps: &[LiveMap], result: &CachedResult, budget: u64) -> bool {
+        if Haste::after(&result.query, result.expanded) > self.haste {
+            self.enter(project, maps, result, self.phase);
+        }
+        budget > 0
+    }
+
     fn resume_goal(
         &mut self,
         project: &Project,
@@ -280,9 +309,11 @@ impl SearchContext {
         budget: &mut u64,
     ) -> bool {
         // The goal is searched for anew whenever a route corrects a leg, and one limit covers all those searches.
-        let (before, limit) = (self.goals.expanded(), result.query.budget);
-        let progress = self.goals.resume(&problem.domain, (*budget).min(limit.saturating_sub(result.expanded)));
+        let (before, counted, limit) = (self.goals.expanded(), self.goals.counted(), result.query.budget);
+        let progress = self.goals.resume(&problem.domain, self.allowance(result).min(*budget));
         self.charge(result, self.goals.expanded() - before, budget);
+        // Like routes, counting takes nothing from that limit, so no search is the worse for having tried it.
+        result.expanded -= self.goals.counted() - counted;
         if let Some(unusable) = self.goals.unusable_cost() {
             self.warn(Warning::UnusableCost(project.actions[problem.moves[unusable].action].cost.span));
             result.met_unusable_cost = true;
@@ -290,7 +321,9 @@ impl SearchContext {
         result.steps.clear();
         result.missing.clear();
         match progress {
-            Progress::Paused if result.expanded < limit => return false,
+            Progress::Paused if result.expanded < limit => {
+                return self.go_on(project, maps, result, *budget);
+            }
             Progress::Paused | Progress::OutOfMemory => self.conclude(result, Verdict::OutOfBudget, f32::INFINITY),
             Progress::Satisfied => self.conclude(result, Verdict::Satisfied, 0.0),
             // The targets that were cut may serve.
@@ -308,7 +341,8 @@ impl SearchContext {
                     Some(leg) => self.enter(project, maps, result, SearchPhase::Leg(leg)),
                     None => {
                         result.drop_unused_trail(problem);
-                        (result.bound, result.query.digest) = (None, None);
+                        (result.bound, result.query.digest, result.has_settled) =
+                            (None, None, self.haste.has_settled());
                         self.conclude(result, Verdict::Found, self.goals.cost());
                     }
                 }

@@ -5,6 +5,7 @@ mod cache;
 mod claims;
 mod context;
 mod game_routes;
+mod haste;
 mod job;
 mod line;
 mod map_changes;

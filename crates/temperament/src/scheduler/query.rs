@@ -1,6 +1,7 @@
 //! Everything that a search's answer depends on, frozen when it is asked.
 
 use std::cmp::Reverse;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use ordered_float::OrderedFloat;
@@ -129,6 +130,9 @@ pub(crate) struct SearchQuery {
     pub is_stranded: bool,
     pub weight: f32,
     pub budget: u64,
+    /// The expansions after which a dearer plan will do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settle_after: Option<NonZeroU64>,
     /// Whether `max_targets` has left out a target that may serve.
     #[serde(default, skip_serializing_if = "is_default")]
     pub was_cut: bool,
@@ -159,7 +163,7 @@ impl SearchQuery {
         (self.revision, self.weight, self.budget) = (other.revision, other.weight, other.budget);
         (self.is_stranded, self.routing, self.up) = (other.is_stranded, other.routing, other.up);
         self.reaches.clone_from(&other.reaches);
-        (self.was_cut, self.digest) = (other.was_cut, other.digest);
+        (self.was_cut, self.digest, self.settle_after) = (other.was_cut, other.digest, other.settle_after);
         self.things = other.digest.and_then(|_| other.things.clone());
         self.passage.tolls.clone_from(&other.passage.tolls);
         self.passage.width = other.passage.width;
@@ -187,7 +191,7 @@ impl SearchQuery {
         (self.revision, self.weight, self.budget) = (0, 1.0, DEFAULT_BUDGET);
         (self.is_stranded, self.routing, self.up, self.passage.width) = (false, Routing::Cells, Up::Z, 0.0);
         self.reaches.clear();
-        (self.was_cut, self.digest) = (false, None);
+        (self.was_cut, self.digest, self.settle_after) = (false, None, None);
         self.passage.tolls.clear();
     }
 
@@ -199,7 +203,8 @@ impl SearchQuery {
                 Likeness::Close if !only_prices(index) => Likeness::Different,
                 likeness => likeness,
             });
-        let same_rules = self.usable == other.usable && self.targets == other.targets;
+        let same_rules =
+            self.usable == other.usable && self.targets == other.targets && self.settle_after == other.settle_after;
         let rules = if same_rules && (self.weight <= other.weight || !cost.is_finite()) {
             Likeness::Same
         } else {

@@ -33,8 +33,11 @@ pub(crate) struct CachedResult {
     pub verdict: Verdict,
     /// Infinite where there is no way. While a search is pending, that of the last answer.
     pub cost: f32,
-    /// The expansions of the goal search, without those of its routes.
+    /// The expansions of the goal search, without those of its routes and of counting.
     pub expanded: u64,
+    /// Whether its plan was found after `settle_after`, and so may not be the cheapest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_settled: bool,
     pub steps: Vec<Step>,
     /// The answer of a search about things, in place of `steps` and `legs`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,6 +85,7 @@ impl CachedResult {
             verdict,
             cost,
             expanded,
+            has_settled,
             steps,
             bound,
             legs,
@@ -108,6 +112,7 @@ impl CachedResult {
         self.points.clone_from(points);
         self.missing.clone_from(missing);
         (self.key, self.verdict, self.cost, self.expanded) = (*key, *verdict, *cost, *expanded);
+        self.has_settled = *has_settled;
         (self.fresh, self.had_turn, self.met_unusable_cost) = (*fresh, *had_turn, *met_unusable_cost);
     }
 

@@ -73,17 +73,18 @@ impl SearchContext {
         budget: &mut u64,
     ) -> bool {
         let (before, limit) = (self.things.expanded(), result.query.budget);
-        let allowance = (*budget).min(limit.saturating_sub(result.expanded));
+        let allowance = self.allowance(result).min(*budget);
         let progress = self.resume_thing_search(project, maps, result, allowance).unwrap_or(Progress::Unreachable);
         self.charge(result, self.things.expanded() - before, budget);
         if let Some(unusable) = self.things.unusable_cost {
             self.warn(Warning::UnusableCost(project.actions[unusable].cost.span));
             result.met_unusable_cost = true;
         }
+        result.has_settled = progress == Progress::Found && self.haste.has_settled();
         let plan = result.bound.get_or_insert_default();
         plan.steps.clear();
         match progress {
-            Progress::Paused if result.expanded < limit => return false,
+            Progress::Paused if result.expanded < limit => return self.go_on(project, maps, result, *budget),
             Progress::Paused | Progress::OutOfMemory => self.conclude(result, Verdict::OutOfBudget, f32::INFINITY),
             Progress::Satisfied => self.conclude(result, Verdict::Satisfied, 0.0),
             Progress::Unreachable => {

@@ -23,6 +23,11 @@ const WEIGHT: Field =
     Field::number("weight", at_least("`weight`", 1.0), 1.0, "A plan may cost this many times the cheapest");
 const BUDGET: Field =
     Field::number("budget", at_least("`budget`", 1.0), DEFAULT_BUDGET as f64, "The most expansions of one search");
+const SETTLE_AFTER: Field = Field::optional(
+    "settle_after",
+    at_least("`settle_after`", 1.0),
+    "The expansions after which it settles for a plan that may not be the cheapest",
+);
 const RETRY_AFTER: Field = Field::optional(
     "retry_after",
     at_least("`retry_after`", 0.0),
@@ -43,7 +48,7 @@ const ARGUMENTS: Field =
 impl Written for Plan {
     const SCHEMA: Schema = Schema::named(
         "Plan",
-        &[GOAL, WEIGHT, BUDGET, RETRY_AFTER, RESERVE, ARGUMENTS],
+        &[GOAL, WEIGHT, BUDGET, RETRY_AFTER, RESERVE, ARGUMENTS, SETTLE_AFTER],
         "Finds the cheapest plan for a goal, and follows it",
     )
     .in_form(Form::NamedOrFirst("Plan(\"goal\")"))
@@ -52,8 +57,8 @@ impl Written for Plan {
     fn compile<'a>(tree: &mut TreeBuilder<'_, 'a>, source: &NodeSource<'a, '_>) -> Option<Self> {
         let (compiler, &NodeSource { id, given, site }) = (&mut *tree.compiler, source);
         let context = &Context { no_searches: Some("a search reads this"), ..site.context };
-        let [weight, budget, retry_after] =
-            [WEIGHT, BUDGET, RETRY_AFTER].map(|field| compiler.formula_field(given, field, context));
+        let [weight, budget, retry_after, settle_after] =
+            [WEIGHT, BUDGET, RETRY_AFTER, SETTLE_AFTER].map(|field| compiler.formula_field(given, field, context));
         let name = compiler.name_field(given, GOAL)?;
         let goal = compiler.refer("goals", "goal", &name)?;
         let reserves_all = compiler.choice_field(given, RESERVE, &RESERVATIONS) == Some(true);
@@ -83,6 +88,7 @@ impl Written for Plan {
             weight: weight?,
             budget: budget?,
             retry_after,
+            settle_after,
         })
     }
 }

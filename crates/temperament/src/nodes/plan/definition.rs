@@ -18,6 +18,7 @@ pub(crate) struct Plan {
     /// A plan may cost this many times the cheapest.
     pub weight: Expr,
     pub budget: Expr,
+    pub settle_after: Option<Expr>,
     /// Ends the back-off after a failed step even if nothing has changed.
     pub retry_after: Option<Expr>,
     /// The node of each action that has a body.

@@ -40,6 +40,8 @@ fn pose_plan(thinker: &mut Thinker, node: NodeId, plan: &Plan) {
     }
     thinker.scratch.query.weight = read_amount(thinker, &plan.weight).max(1.0);
     thinker.scratch.query.budget = read_amount(thinker, &plan.budget).max(1.0) as u64;
+    thinker.scratch.query.settle_after =
+        plan.settle_after.as_ref().and_then(|after| (read_amount(thinker, after).max(1.0) as u64).try_into().ok());
 }
 
 pub(crate) fn review_plan(
@@ -133,7 +135,7 @@ fn choose_plan(
         current_plan.bound.clone_from(&new.bound);
         current_plan.legs.clone_from(&new.legs);
         current_plan.trail.clone_from(&new.trail);
-        current_plan.met_unusable_cost = new.met_unusable_cost;
+        (current_plan.met_unusable_cost, current_plan.has_settled) = (new.met_unusable_cost, new.has_settled);
         if new.length() == 0
             || (new.fresh && new.bound.is_none() && fit_to_world(thinker, problem, current_plan, &new.query).is_none())
         {
@@ -172,7 +174,14 @@ fn fit_to_world(thinker: &mut Thinker, problem: &Problem, plan: &mut CachedResul
 /// What a plan's steps cost as things are now, or `None` if they no longer reach the goal.
 fn cost_now(thinker: &mut Thinker, problem: &Problem, plan: &CachedResult) -> Option<f32> {
     let query = &thinker.scratch.query;
-    let input = Query { values: &query.values, usable: &query.usable, travel: &plan.legs, weight: 1.0 };
+    let input = Query {
+        values: &query.values,
+        usable: &query.usable,
+        travel: &plan.legs,
+        weight: 1.0,
+        counting: 0,
+        is_hasty: false,
+    };
     thinker.scratch.steps.clear();
     thinker.scratch.steps.extend(plan.steps.iter().map(|step| step.action));
     problem

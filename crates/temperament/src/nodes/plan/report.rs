@@ -24,11 +24,12 @@ pub(crate) fn report_plan(
         goal: project.goals.name(goal).to_string(),
         steps: Vec::new(),
         problem: None,
+        may_not_be_cheapest: false,
     };
     let problem = match (plan.map(|plan| plan.verdict), search.map(|search| search.verdict)) {
         (Some(Verdict::Found), _) if is_running => {
             let steps = plan?.planned_steps(project).map(|step| report_step(view, step));
-            return Some(PlanReport { steps: steps.collect(), ..report });
+            return Some(PlanReport { steps: steps.collect(), may_not_be_cheapest: plan?.has_settled, ..report });
         }
         _ if is_running => "still searching".to_owned(),
         (Some(Verdict::StepFailed(_)), _) => {

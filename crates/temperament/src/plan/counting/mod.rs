@@ -1,0 +1,20 @@
+//! Long plans over numbers, by counting actions before putting them in order.
+//!
+//! A* must tell apart every order of the same steps, which is hopeless for hundreds of them. So an integer program first
+//! finds how often each action has to be taken at least, whatever the order. If those very steps can be put in an order that
+//! works, no plan is cheaper. If they cannot, nothing is learned, and A* goes on.
+
+mod advance;
+mod attempt;
+mod constraints;
+mod counter;
+mod gauge;
+mod integer_program;
+mod lower_bound;
+mod sequencer;
+mod simplex;
+mod update;
+
+pub(super) use advance::Advance;
+pub(super) use attempt::Attempt;
+pub(super) use lower_bound::LowerBound;
