@@ -231,3 +231,36 @@ fn an_agent_gets_the_same_plan_with_a_save_and_a_load_at_every_tick() {
         assert_eq!(plain, loaded);
     }
 }
+
+#[test]
+fn sums_that_round_never_pass_a_dearer_plan_off_as_the_cheapest() {
+    // The start, what the two actions add and cost, and the goal. In each, rounding saves steps.
+    for (start, [small, large], costs, goal) in [
+        (5000.1_f32, [10.0, 20.0], [10.0, 19.0], 55_000.1),
+        (5000.0, [0.1, 1.0], [1.0, 9.995], 5500.0),
+        (20_000_000.0, [3.0, 4.0], [2.0, 2.5], 20_012_000.0),
+    ] {
+        let project = format!(
+            r#"(blackboard: {{"gold": Number({start})}}, goals: {{"goal": "gold >= {goal}"}}, actions: {{
+                "small": (effects: {{"gold": Add({small})}}, cost: {}), "large": (effects: {{"gold": Add({large})}}, cost: {}),
+            }})"#,
+            costs[0], costs[1],
+        );
+        let steps = |gain: f32| {
+            std::iter::successors(Some(start), |gold| Some(gold + gain)).take_while(|&gold| gold < goal).count() as f32
+        };
+        let one_action_only = f32::min(steps(small) * costs[0], steps(large) * costs[1]);
+        let [mut desk, _] = Desk::both(&project);
+        let outcome = desk.plan().outcome;
+        assert!(
+            matches!(outcome, Found { cost } if cost <= one_action_only) || outcome == OutOfBudget,
+            "{start}: {outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_start_with_a_fraction_is_counted_too() {
+    let [mut desk, _] = Desk::both(&HUNT.replace("Number(10)", "Number(10.3)").replace("Number(40)", "Number(39.7)"));
+    assert_eq!(desk.plan().outcome, Found { cost: 175.0 });
+}

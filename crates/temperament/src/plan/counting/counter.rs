@@ -15,6 +15,9 @@ use crate::plan::query_costs::QueryCosts;
 const MOST_ACTIONS: usize = 64;
 const MOST_FACTS: usize = 64;
 
+/// This bounds the memory that putting steps in order takes.
+const MOST_STEPS: u64 = 25_000;
+
 /// This many arithmetic steps count as one expansion against the budget.
 const WORK_PER_EXPANSION: usize = 1024;
 
@@ -119,6 +122,9 @@ impl Counter {
             },
             Stage::Whole(program) => match program.advance(&mut self.work) {
                 Advance::Going => {}
+                Advance::Done(counts) if counts.iter().map(|&count| u64::from(count)).sum::<u64>() > MOST_STEPS => {
+                    return Advance::Failed;
+                }
                 Advance::Done(counts) => self.stage = Stage::Order(Sequencer::new(&self.gauges, counts, start)),
                 Advance::Failed => return Advance::Failed,
             },

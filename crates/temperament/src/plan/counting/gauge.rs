@@ -45,9 +45,14 @@ impl Gauge {
         (fact, sign, start): (usize, f64, f64),
         updates: &[Update],
     ) -> Option<Self> {
-        // The amount only ever differs from the start by a multiple of this.
+        let conditions = domain.actions.iter().map(|action| &action.needs.condition).chain([&domain.goal.condition]);
+        let named =
+            conditions.flat_map(|condition| bounds(domain, values, condition, (fact, sign))).map(|(bound, _)| bound);
+        let error = rounding_error(start, updates, named);
+        // Without rounding, the amount only ever differs from the start by a multiple of this.
         let distances = updates.iter().flat_map(|update| [update.add, update.low - start, update.high - start]);
-        let stride = common_divisor(distances.filter(|distance| distance.is_finite()));
+        let stride = common_divisor(distances.filter(|distance| distance.is_finite())).filter(|_| error == 0.0);
+        let leeway = |update: &Update| if update.add == 0.0 { 0.0 } else { error };
         let least = |condition| {
             let reachable = |(bound, is_strict): (f64, bool)| match stride {
                 Some(stride) if is_strict => start + stride * (libm::floor((bound - start) / stride) + 1.0),
@@ -57,9 +62,11 @@ impl Gauge {
             bounds(domain, values, condition, (fact, sign)).map(reachable).fold(f64::NEG_INFINITY, f64::max)
         };
         let needs: Vec<f64> = domain.actions.iter().map(|action| least(&action.needs.condition)).collect();
-        let floors: Vec<f64> = updates.iter().zip(&needs).map(|(update, &need)| update.floor(need)).collect();
+        let floors: Vec<f64> =
+            updates.iter().zip(&needs).map(|(update, &need)| update.floor(need) - leeway(update)).collect();
         let lowest = floors.iter().copied().fold(start, f64::min);
-        let gains: Vec<f64> = updates.iter().zip(&needs).map(|(update, need)| update.gain(need.max(lowest))).collect();
+        let gains: Vec<f64> =
+            updates.iter().zip(&needs).map(|(update, need)| update.gain(need.max(lowest)) + leeway(update)).collect();
         let wanted = least(&domain.goal.condition);
         gains.iter().all(|gain| gain.is_finite()).then_some(Self {
             fact,
@@ -96,6 +103,19 @@ impl Gauge {
         let is_lowered = actions.clone().any(|action| self.gains[action] < 0.0);
         actions.map(|action| self.floors[action]).fold(if is_lowered { f64::INFINITY } else { self.start }, f64::min)
     }
+}
+
+/// By how much an `f32` sum may be off, for amounts up to twice the largest that the domain names.
+fn rounding_error(start: f64, updates: &[Update], bounds: impl Iterator<Item = f64>) -> f64 {
+    let parts = updates
+        .iter()
+        .flat_map(|update| [update.add, update.low, update.high])
+        .filter(|part| part.is_finite())
+        .chain([start]);
+    let error = f64::from(f32::EPSILON) * parts.clone().chain(bounds).map(f64::abs).fold(0.0, f64::max);
+    // Multiples of a power of two add up exactly for as long as an `f32` has the digits.
+    let is_exact = |unit: f64| 2.0 * error <= unit && parts.clone().all(|part| part % unit == 0.0);
+    if is_exact(1.0) || is_exact(1.0 / 64.0) { 0.0 } else { error }
 }
 
 fn updates_of(domain: &Domain, query: &QueryCosts, fact: usize) -> Option<Vec<Update>> {

@@ -28,7 +28,7 @@ impl Constraint {
         (self.when == 0 || self.when & taken != 0) && self.unless & possible == 0
     }
 
-    /// The same with the least `least` that whole counts allow. Sums of other fractions round, so they get some leeway.
+    /// The same with the least `least` that whole counts allow. Without a common divisor, it gets leeway for rounding.
     fn tightened(self) -> Self {
         match common_divisor(self.weights.iter().copied()) {
             Some(divisor) => Self {

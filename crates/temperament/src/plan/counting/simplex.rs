@@ -54,7 +54,7 @@ pub(super) fn minimize(costs: &[f64], mut rows: Vec<Vec<f64>>, work: &mut usize)
     Relaxation::Unknown
 }
 
-/// The greatest number of which all are whole multiples, if they are multiples of 1/64 and not all 0. Sums of those are exact.
+/// The greatest number of which all are whole multiples, if they are multiples of 1/64 and not all 0.
 pub(super) fn common_divisor(numbers: impl Iterator<Item = f64>) -> Option<f64> {
     const FINEST: f64 = 64.0;
     let mut divisor = 0;
