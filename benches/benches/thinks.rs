@@ -8,11 +8,16 @@ fn thinks(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(tree_scene::AGENTS as u64));
 
     let script = tree_scene::Script::new(500);
-    let (mut scene, mut redraws) = (tree_scene::Scene::new(&script), script.redraws.iter().cycle());
-    group.bench_function("tree", |bencher| bencher.iter(|| redraws.next().map(|redraws| scene.tick(redraws))));
+    for (name, extras) in [("tree", tree_scene::Extras::default()), ("tree_walked", tree_scene::Extras::WALKED)] {
+        let (mut scene, mut redraws) = (tree_scene::Scene::new(&script, extras), script.redraws.iter().cycle());
+        group.bench_function(name, |bencher| bencher.iter(|| redraws.next().map(|redraws| scene.tick(redraws))));
+    }
 
-    let mut scene = utility_scene::Scene::new(&utility_scene::Inputs::drawn());
-    group.bench_function("utility", |bencher| bencher.iter(|| scene.tick()));
+    for (name, ticks) in [("utility", vec![Vec::new()]), ("utility_changing", utility_scene::redraws(50))] {
+        let (mut scene, mut ticks) =
+            (utility_scene::Scene::new(&utility_scene::Inputs::drawn(), true), ticks.iter().cycle());
+        group.bench_function(name, |bencher| bencher.iter(|| ticks.next().map(|redraws| scene.tick(redraws))));
+    }
 
     let script = crowd_scene::Script::new(tree_scene::AGENTS, 500);
     let mut scene = crowd_scene::Scene::new(crowd_scene::Scene::definitions(), &script);

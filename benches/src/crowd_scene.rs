@@ -1,10 +1,10 @@
 //! The `crowd` workload: combatants with varied traits, a matrix, and eight tactics, under a hail of events.
 
-use temperament::{AgentId, Crowd, Definitions, EventId, KeyId, Value};
+use temperament::{AgentId, Crowd, Definitions, EventId, KeyId, TacticId, Value};
 
 use crate::dice::Dice;
-use crate::game::{FRAME, Game};
-use crate::utility_scene::{OPTIONS, considerations_in_ron, running_options};
+use crate::game::{Digest, FRAME, Game};
+use crate::utility_scene::{OPTIONS, considerations_in_ron};
 
 /// The seconds in one tick.
 pub const FRAME_SECONDS: f32 = FRAME.as_secs_f32();
@@ -145,6 +145,16 @@ impl Scene {
 
     /// The tactic that each agent runs.
     pub fn choices(&self) -> Vec<Option<usize>> {
-        running_options(&self.crowd, &self.agents)
+        let options: Vec<_> = (0..OPTIONS).map(|option| TacticId::named(&format!("o{option}"))).collect();
+        let chosen = |&agent| {
+            let (tactic, _) = self.crowd.running_tactics(agent).ok()?.next()?;
+            options.iter().position(|option| *option == tactic)
+        };
+        self.agents.iter().map(chosen).collect()
+    }
+
+    /// The digest of all starts so far.
+    pub fn digest(&self) -> Digest {
+        self.game.digest
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::time::Duration;
 
-use temperament::{ActionId, Command, Crowd, Outcome, Ticket};
+use temperament::{ActionId, AgentId, Command, Crowd, Outcome, Ticket, Value};
 
 pub const FRAME: Duration = Duration::from_millis(20);
 
@@ -40,6 +40,12 @@ impl Digest {
         let start = ((agent as u64) << 32 | (tick as u64) << 8 | action as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         self.0 = self.0.wrapping_add(start ^ start >> 29);
     }
+
+    /// Adds the argument that an agent's action was started with.
+    #[inline]
+    pub fn note_argument(&mut self, agent: usize, argument: f32) {
+        self.0 = self.0.wrapping_add(u64::from(argument.to_bits()).wrapping_mul(2 * agent as u64 + 1));
+    }
 }
 
 pub struct Game {
@@ -72,13 +78,42 @@ impl Game {
         crowd.think();
         crowd.take_commands(&mut self.commands);
         for command in self.commands.drain(..) {
-            if let Command::Start { agent, action, ticket, .. } = command {
+            if let Command::Start { agent, action, ticket, arguments, .. } = command {
                 let (number, length) = self.actions[&action];
                 self.wheel[(self.tick + length) % WHEEL].push(ticket);
-                // No agent is ever removed here, so ids count from 1 in the order of spawning.
-                self.digest.note(agent.to_bits() as u32 as usize - 1, number, self.tick);
+                let agent = number_of(agent);
+                self.digest.note(agent, number, self.tick);
+                if let Some((_, &Value::Number(argument))) = arguments.iter().next() {
+                    self.digest.note_argument(agent, argument);
+                }
             }
         }
         self.tick += 1;
     }
+}
+
+/// No agent is ever removed here, so ids count from 1 in the order of spawning.
+#[inline]
+pub fn number_of(agent: AgentId) -> usize {
+    agent.to_bits() as u32 as usize - 1
+}
+
+/// Turns sleep and wide vectors on or off.
+pub fn configure(crowd: &mut Crowd, sleep: bool, wide_vectors: bool) {
+    let mut settings = crowd.settings();
+    (settings.sleep, settings.wide_vectors) = (sleep, wide_vectors);
+    crowd.configure(settings);
+}
+
+/// Gives the crowd this many threads.
+#[cfg(feature = "peers")]
+pub fn set_threads(crowd: &mut Crowd, threads: usize) {
+    let pool = || rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
+    crowd.set_thread_pool((threads > 1).then(|| std::sync::Arc::new(pool())));
+}
+
+/// The share of agents that slept through the last tick.
+#[cfg(feature = "peers")]
+pub fn asleep_percent(crowd: &Crowd) -> f64 {
+    100.0 * crowd.counters().sleeps as f64 / crowd.len() as f64
 }

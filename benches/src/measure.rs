@@ -6,6 +6,22 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+/// How much work a workload does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Enough for its times to be quoted.
+    Full,
+    /// Just enough to see that it works, and that the sides agree.
+    Short,
+}
+
+impl Effort {
+    /// The size or the number of repeats to use.
+    pub fn pick(self, full: usize, short: usize) -> usize {
+        if self == Self::Full { full } else { short }
+    }
+}
+
 /// One workload, measured for us and for each peer in the same process.
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
@@ -71,6 +87,13 @@ pub fn in_turns<const SIDES: usize>(
         }
     }
     best
+}
+
+/// The time below which this share of the times lie. There must be one.
+pub fn quantile(times: &[f64], share: f64) -> f64 {
+    let mut sorted = times.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((sorted.len() as f64 * share) as usize).min(sorted.len() - 1)]
 }
 
 /// A time with three or four digits and its unit.

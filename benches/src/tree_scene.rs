@@ -1,10 +1,10 @@
-//! The `tree` workload: a reactive fallback of five branches over eight numbers.
+//! The `tree` workloads: a reactive fallback of five branches over eight numbers.
 
 use temperament::{AgentId, Crowd, Definitions, KeyId};
 
 use crate::dice::Dice;
 pub use crate::game::Digest;
-use crate::game::{FRAME, Game};
+use crate::game::{FRAME, Game, configure};
 
 /// The number of agents.
 pub const AGENTS: usize = 10_000;
@@ -21,6 +21,36 @@ pub const BRANCHES: [(&[Test], &[usize]); 5] = [
     (&[(5, false, 0.7), (6, false, 0.3)], &[3, 12, 8]),
     (&[], &[25, 10]),
 ];
+
+/// The ticks after which a `Timeout` ends its branch. The first branch and the last take longer than that.
+pub const TIMEOUT: usize = 30;
+/// The branch that is under a `Cooldown`.
+pub const COOLING_BRANCH: usize = 1;
+/// The ticks for which it cools.
+pub const COOLDOWN: usize = 25;
+/// The number that each action takes as its argument.
+pub const ARGUMENT: usize = 7;
+
+/// What the tree has beside its conditions and actions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras {
+    /// A `Timeout` round each branch.
+    pub timeouts: bool,
+    /// A `Cooldown` round one.
+    pub cooldown: bool,
+    /// An argument on each action.
+    pub arguments: bool,
+    /// A last branch with a `Travel`, which is never reached.
+    pub travel: bool,
+    /// Whether sleep is off.
+    pub is_sleepless: bool,
+}
+
+impl Extras {
+    /// Those of `tree_walked`.
+    pub const WALKED: Self =
+        Self { timeouts: true, cooldown: true, arguments: true, travel: false, is_sleepless: true };
+}
 
 /// The number of a branch's first action.
 pub fn first_action(branch: usize) -> usize {
@@ -45,25 +75,41 @@ impl Script {
     }
 }
 
-fn project() -> String {
-    let branches = BRANCHES.iter().enumerate().map(|(branch, (tests, lengths))| {
-        let checks = tests.iter().map(|(number, below, limit)| {
-            format!("Check(\"b{number} {} {limit}\"), ", if *below { "<" } else { ">=" })
-        });
-        let actions = (0..lengths.len()).map(|step| format!("Do(\"a{}\"), ", first_action(branch) + step));
-        format!("ReactiveSequence([{}Sequence([{}])]), ", checks.collect::<String>(), actions.collect::<String>())
-    });
+fn branch_in_ron(branch: usize, extras: Extras) -> String {
+    let (tests, lengths) = BRANCHES[branch];
+    let seconds = |ticks: usize| ticks as f64 / (1.0 / FRAME.as_secs_f64());
+    let argument = if extras.arguments { format!(", {{\"effort\": \"b{ARGUMENT}\"}}") } else { String::new() };
+    let check =
+        |(number, below, limit): &Test| format!("Check(\"b{number} {} {limit}\"), ", if *below { "<" } else { ">=" });
+    let action = |step| format!("Do(\"a{}\"{argument}), ", first_action(branch) + step);
+    let (checks, actions): (String, String) =
+        (tests.iter().map(check).collect(), (0..lengths.len()).map(action).collect());
+    let mut node = format!("ReactiveSequence([{checks}Sequence([{actions}])])");
+    if extras.timeouts {
+        node = format!("Timeout(seconds: {}, node: {node})", seconds(TIMEOUT));
+    }
+    if extras.cooldown && branch == COOLING_BRANCH {
+        node = format!("Cooldown(seconds: {}, node: {node})", seconds(COOLDOWN));
+    }
+    node + ", "
+}
+
+fn project(extras: Extras) -> String {
+    let parameters = if extras.arguments { "params: {\"effort\": Number(0)}" } else { "" };
     format!(
-        "(blackboard: {{{}}}, actions: {{{}}}, characters: {{\"npc\": (brain: ReactiveFallback([{}]))}})",
+        "(blackboard: {{{}{}}}, actions: {{{}}}, characters: {{\"npc\": (brain: ReactiveFallback([{}{}]))}})",
         (0..8).map(|number| format!("\"b{number}\": Number(0), ")).collect::<String>(),
-        (0..first_action(BRANCHES.len())).map(|action| format!("\"a{action}\": (), ")).collect::<String>(),
-        branches.collect::<String>(),
+        if extras.travel { "\"home\": Position" } else { "" },
+        (0..first_action(BRANCHES.len())).map(|action| format!("\"a{action}\": ({parameters}), ")).collect::<String>(),
+        (0..BRANCHES.len()).map(|branch| branch_in_ron(branch, extras)).collect::<String>(),
+        if extras.travel { "Travel(\"home\")" } else { "" },
     )
 }
 
 /// Our side of the workload.
 pub struct Scene {
-    crowd: Crowd,
+    /// The crowd.
+    pub crowd: Crowd,
     agents: Vec<AgentId>,
     keys: [KeyId; 8],
     game: Game,
@@ -71,8 +117,9 @@ pub struct Scene {
 
 impl Scene {
     /// Spawns the agents.
-    pub fn new(script: &Script) -> Self {
-        let mut crowd = Crowd::new(Definitions::from_text(&project()).expect("the project loads"), 1);
+    pub fn new(script: &Script, extras: Extras) -> Self {
+        let mut crowd = Crowd::new(Definitions::from_text(&project(extras)).expect("the project loads"), 1);
+        configure(&mut crowd, !extras.is_sleepless, true);
         let keys = std::array::from_fn(|number| KeyId::named(&format!("b{number}")));
         let spawn = |numbers: &[f32; 8]| {
             let agent = crowd.spawn("npc").expect("the character exists");

@@ -1,9 +1,9 @@
-//! The `utility` workload: eight options with three considerations each, rescored on every tick.
+//! The `utility` workloads: eight options with three considerations each, rescored on every tick.
 
-use temperament::{AgentId, Command, Crowd, Definitions, KeyId, TacticId};
+use temperament::{ActionId, AgentId, Command, Crowd, Definitions, KeyId};
 
 use crate::dice::Dice;
-use crate::game::FRAME;
+use crate::game::{FRAME, configure, number_of};
 
 /// The number of agents.
 pub const AGENTS: usize = 10_000;
@@ -82,6 +82,16 @@ impl Inputs {
     }
 }
 
+/// An agent, one of its inputs, and the new value.
+pub type Redraw = (usize, usize, f32);
+
+/// For each tick, a fifth of all inputs, agent by agent as a game goes through them.
+pub fn redraws(ticks: usize) -> Vec<Vec<Redraw>> {
+    let mut dice = Dice::new(4);
+    let mut redraw = |input: usize| (dice.below(5) == 0).then(|| (input / 12, input % 12, dice.unit()));
+    (0..ticks).map(|_| (0..12 * AGENTS).filter_map(&mut redraw).collect()).collect()
+}
+
 fn project() -> String {
     let each = |count: usize, entry: &dyn Fn(usize) -> String| (0..count).map(entry).collect::<String>();
     let tactic = |option: usize| {
@@ -106,16 +116,17 @@ fn project() -> String {
 pub struct Scene {
     crowd: Crowd,
     agents: Vec<AgentId>,
+    keys: [KeyId; 12],
     commands: Vec<Command>,
+    /// What each body is carrying out.
+    running: Vec<Option<ActionId>>,
 }
 
 impl Scene {
     /// Spawns the agents.
-    pub fn new(inputs: &[Inputs]) -> Self {
+    pub fn new(inputs: &[Inputs], wide_vectors: bool) -> Self {
         let mut crowd = Crowd::new(Definitions::from_text(&project()).expect("the project loads"), 1);
-        let mut settings = crowd.settings();
-        settings.sleep = false;
-        crowd.configure(settings);
+        configure(&mut crowd, false, wide_vectors);
         let spawn = |Inputs { inputs, traits }: &Inputs| {
             let agent = crowd.spawn("npc").expect("the character exists");
             for (prefix, values) in [("i", &inputs[..]), ("t", traits)] {
@@ -126,28 +137,29 @@ impl Scene {
             agent
         };
         let agents = inputs.iter().map(spawn).collect();
-        Self { crowd, agents, commands: Vec::new() }
+        let keys = std::array::from_fn(|number| KeyId::named(&format!("i{number}")));
+        Self { crowd, agents, keys, commands: Vec::new(), running: vec![None; inputs.len()] }
     }
 
-    /// One tick.
-    pub fn tick(&mut self) {
+    /// One tick, with the game's side.
+    pub fn tick(&mut self, redraws: &[Redraw]) {
+        for &(agent, input, value) in redraws {
+            self.crowd.set(self.agents[agent], self.keys[input], value).expect("the key exists");
+        }
         self.crowd.tick(FRAME);
-        self.commands.clear();
         self.crowd.take_commands(&mut self.commands);
+        for command in self.commands.drain(..) {
+            match command {
+                Command::Stop { agent, .. } => self.running[number_of(agent)] = None,
+                Command::Start { agent, action, .. } => self.running[number_of(agent)] = Some(action),
+                _ => {}
+            }
+        }
     }
 
-    /// The option that each agent has chosen.
+    /// The option that each body is carrying out.
     pub fn choices(&self) -> Vec<Option<usize>> {
-        running_options(&self.crowd, &self.agents)
+        let actions: Vec<_> = (0..OPTIONS).map(|option| Some(ActionId::named(&format!("a{option}")))).collect();
+        self.running.iter().map(|running| actions.iter().position(|action| action == running)).collect()
     }
-}
-
-/// Which of the tactics `o0`, `o1` and so on each agent runs.
-pub(crate) fn running_options(crowd: &Crowd, agents: &[AgentId]) -> Vec<Option<usize>> {
-    let options: Vec<_> = (0..OPTIONS).map(|option| TacticId::named(&format!("o{option}"))).collect();
-    let chosen = |&agent| {
-        let (tactic, _) = crowd.running_tactics(agent).ok()?.next()?;
-        options.iter().position(|option| *option == tactic)
-    };
-    agents.iter().map(chosen).collect()
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
-use temperament_benches::measure::{Row, duration};
+use temperament_benches::measure::{Effort, Row, duration};
 use temperament_benches::workloads;
 
 #[global_allocator]
@@ -20,6 +20,9 @@ struct Arguments {
     /// Print one JSON object for each workload
     #[arg(long)]
     json: bool,
+    /// Do only enough to check that the sides agree. The times then mean little.
+    #[arg(long)]
+    short: bool,
 }
 
 #[derive(Serialize)]
@@ -39,7 +42,7 @@ fn main() -> ExitCode {
         if !arguments.workloads.is_empty() && !arguments.workloads.iter().any(|name| name == workload) {
             continue;
         }
-        let row = measure();
+        let row = measure(if arguments.short { Effort::Short } else { Effort::Full });
         all_agree &= row.agree;
         if arguments.json {
             println!("{}", serde_json::to_string(&NamedRow { workload, row: &row }).expect("a row is plain data"));
@@ -66,5 +69,5 @@ fn print_row(workload: &str, row: &Row) {
 }
 
 fn print_line([workload, ours, agree, peer, time, ratio]: [&str; 6]) {
-    println!("{workload:<20} {ours:>9}  {agree:<5}  {peer:<24} {time:>9} {ratio:>10}");
+    println!("{workload:<24} {ours:>9}  {agree:<5}  {peer:<24} {time:>9} {ratio:>10}");
 }

@@ -1,23 +1,26 @@
 //! The `crowd` workload against a hand-written brain, and what it costs by threads, by size and to save.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use temperament::{Command, Crowd, Definitions, Save};
 
 use super::crowd_by_hand::Army;
 use crate::crowd_scene::{Incident, Scene, Script};
-use crate::measure::{Row, best_of, in_turns};
+use crate::game::{asleep_percent, configure, set_threads};
+use crate::measure::{Effort, Row, best_of, in_turns};
 
-const AGENTS: usize = 100_000;
 const ROUNDS: usize = 24;
 /// Enough for nearly every agent to have had an event, and so to be awake.
 const WARM_UP_TICKS: usize = 80;
 /// The two sides round differently, so a near tie now and then falls the other way.
 const LEAST_AGREEMENT: f64 = 0.995;
 
-fn script(agents: usize) -> Script {
-    Script::new(agents, WARM_UP_TICKS + ROUNDS * (500_000 / agents).max(1))
+fn script(agents: usize, effort: Effort) -> Script {
+    Script::new(agents, WARM_UP_TICKS + ROUNDS * (effort.pick(500_000, 0) / agents).max(1))
+}
+
+fn large_script(effort: Effort) -> Script {
+    script(effort.pick(100_000, 5_000), effort)
 }
 
 /// Runs one tick.
@@ -36,41 +39,52 @@ fn time<const SIDES: usize>(script: &Script, sides: [Side; SIDES]) -> [f64; SIDE
 
 fn scene(script: &Script, threads: usize) -> Scene {
     let mut scene = Scene::new(Scene::definitions(), script);
-    let pool = (threads > 1)
-        .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started"));
-    scene.crowd.set_thread_pool(pool.map(Arc::new));
+    set_threads(&mut scene.crowd, threads);
     scene
 }
 
-pub(super) fn crowd() -> Row {
-    let script = script(AGENTS);
-    let (mut scene, mut army) = (scene(&script, 1), Army::new(&script.recruits));
+pub(super) fn crowd(effort: Effort, wide_vectors: bool) -> Row {
+    let script = large_script(effort);
+    let sides = || {
+        let mut scene = scene(&script, 1);
+        configure(&mut scene.crowd, true, wide_vectors);
+        (scene, Army::new(&script.recruits))
+    };
+    let (mut scene, mut army) = sides();
     let [ours, by_hand] =
         time(&script, [&mut |incidents| scene.tick(incidents), &mut |incidents| army.tick(incidents)]);
     std::hint::black_box(army.digest);
-    let agreement = scene.choices().into_iter().zip(army.choices()).filter(|(ours, theirs)| ours == theirs).count()
-        as f64
-        / AGENTS as f64;
+
+    // The same ticks again, untimed, with a look at every agent after each.
+    let (mut scene, mut army) = sides();
+    let agreements = script.incidents.iter().map(|incidents| {
+        scene.tick(incidents);
+        army.tick(incidents);
+        let same = scene.choices().into_iter().zip(army.choices()).filter(|(ours, theirs)| ours == theirs);
+        same.count() as f64 / script.recruits.len() as f64
+    });
+    let agreement = agreements.fold(1.0, f64::min);
     (Row::new(ours).peer("handwritten", by_hand, agreement >= LEAST_AGREEMENT))
         .figure("same_tactic_percent", 100.0 * agreement)
-        .figure("awake_percent", 100.0 * scene.crowd.counters().thinks as f64 / AGENTS as f64)
+        .figure("awake_percent", 100.0 - asleep_percent(&scene.crowd))
 }
 
-pub(super) fn threads() -> Row {
-    let script = script(AGENTS);
+pub(super) fn threads(effort: Effort) -> Row {
+    let script = large_script(effort);
     let [mut with_two, mut with_one] = [2, 1].map(|threads| scene(&script, threads));
     let [two, one] =
         time(&script, [&mut |incidents| with_two.tick(incidents), &mut |incidents| with_one.tick(incidents)]);
-    let agree = with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes();
-    Row::new(two).peer("temperament_one_thread", one, agree)
+    let [of_two, of_one] = [with_two, with_one].map(|scene| (scene.digest(), scene.crowd.save().to_bytes()));
+    Row::new(two).peer("temperament_one_thread", one, of_two == of_one)
 }
 
-pub(super) fn sizes() -> Row {
-    let times = [1_000, 10_000, 100_000, 1_000_000].map(|agents| {
-        let script = script(agents);
+pub(super) fn sizes(effort: Effort) -> Row {
+    let sizes = [1_000, 10_000, 100_000, 1_000_000].into_iter().take(effort.pick(4, 2));
+    let times = Vec::from_iter(sizes.map(|agents| {
+        let script = script(agents, effort);
         let mut scene = scene(&script, 1);
         (agents, time(&script, [&mut |incidents| scene.tick(incidents)])[0])
-    });
+    }));
     let (least, most) =
         times.iter().fold((f64::MAX, 0.0_f64), |(least, most), &(_, time)| (least.min(time), most.max(time)));
     let row = Row::new(most).figure("dearest_over_cheapest", most / least);
@@ -78,25 +92,29 @@ pub(super) fn sizes() -> Row {
 }
 
 /// Our time is that of a save and a load, for each of 100,000 agents.
-pub(super) fn saves() -> Row {
-    [10_000, AGENTS].into_iter().fold(Row::new(0.0), |row, agents| {
+pub(super) fn saves(effort: Effort) -> Row {
+    [10_000, 100_000].into_iter().take(effort.pick(2, 1)).fold(Row::new(0.0), |row, agents| {
         let script = Script::new(agents, WARM_UP_TICKS);
         let mut scene = Scene::new(Scene::definitions(), &script);
         script.incidents.iter().for_each(|incidents| scene.tick(incidents));
         let (save_ns, bytes) = best_of(3, 1, || scene.crowd.save().to_bytes());
         let load = || Crowd::load(scene.crowd.definitions().clone(), &Save::from_bytes(&bytes)?);
         let (load_ns, loaded) = best_of(3, 1, load);
-        let agree = row.agree && loaded.is_ok_and(|(loaded, _)| loaded.save().to_bytes() == bytes);
+        let mut edits: Vec<_> = (0..3).map(|_| Scene::definitions()).collect();
+        let (reload_ns, report) = best_of(3, 1, || edits.pop().map(|edited| scene.crowd.reload(edited)));
+        let is_whole = report.is_some_and(|report| report.is_empty()) && scene.crowd.save().to_bytes() == bytes;
+        let agree = row.agree && is_whole && loaded.is_ok_and(|(loaded, _)| loaded.save().to_bytes() == bytes);
         (Row { ours_ns: (save_ns + load_ns) / agents as f64, agree, ..row })
             .figure(&format!("save_{agents}_ms"), save_ns / 1e6)
             .figure(&format!("load_{agents}_ms"), load_ns / 1e6)
+            .figure(&format!("reload_{agents}_ms"), reload_ns / 1e6)
             .figure(&format!("size_{agents}_kb"), bytes.len() as f64 / 1e3)
     })
 }
 
 /// A thousand agents ask for the crafting plan at once, unprepared and under the default budgets.
 /// Our time is the slowest tick's.
-pub(super) fn plan_burst() -> Row {
+pub(super) fn plan_burst(effort: Effort) -> Row {
     const SMITHS: usize = 1_000;
     let text = include_str!("../../projects/crafting.ron")
         .replace("goals: {", r#"characters: {"smith": (brain: Plan("armed"))}, goals: {"#);
@@ -117,5 +135,5 @@ pub(super) fn plan_burst() -> Row {
             .figure("ticks_to_serve_all", ticks as f64)
             .figure("most_expansions_in_a_tick", most as f64)
     };
-    (0..5).map(|_| burst()).min_by(|a, b| a.ours_ns.total_cmp(&b.ours_ns)).expect("there were five runs")
+    (0..effort.pick(5, 1)).map(|_| burst()).min_by(|a, b| a.ours_ns.total_cmp(&b.ours_ns)).expect("there was a run")
 }

@@ -13,9 +13,8 @@ use landmass::{
 use temperament::{Loader, MapId, Planner, Position};
 
 use crate::dice::Dice;
-use crate::measure::{Row, best_of, in_turns};
+use crate::measure::{Effort, Row, best_of, in_turns};
 
-const ROUNDS: usize = 15;
 const QUERIES: usize = 200;
 /// Of the generated mesh, in vertices.
 const SIDE: usize = 52;
@@ -115,7 +114,7 @@ fn length(points: impl Iterator<Item = Position>) -> f32 {
 }
 
 /// The time is for one route between two positions, as a list of points.
-pub(super) fn route_mesh() -> Row {
+pub(super) fn route_mesh(effort: Effort) -> Row {
     let level =
         std::env::var_os("TEMPERAMENT_DATA").map_or_else(Level::generated, |folder| Level::published(folder.into()));
     let (load_ns, mut planner) = best_of(3, 1, || level.planner());
@@ -147,7 +146,7 @@ pub(super) fn route_mesh() -> Row {
     });
     let all = || level.queries.iter().copied();
     let [our_time, plain_time, merged_time, landmass_time] = in_turns(
-        ROUNDS,
+        effort.pick(15, 1),
         level.queries.len(),
         [
             &mut |_| all().for_each(|ends| _ = black_box(ours(ends))),

@@ -3,18 +3,15 @@
 use std::hint::black_box;
 
 use super::plan_peers::{Dogoap, Planning};
-use crate::measure::{Row, best_of};
+use crate::measure::{Effort, Row, best_of};
 use crate::plan_scene::{PlanScene, load};
 use crate::plan_task::{CRAFTING, SOLDIER, Task};
-
-/// Characters in the warm workload. `dogoap` takes most of a second for each.
-const CHARACTERS: u64 = 12;
 
 /// Peers need whole costs, so theirs count in these parts of 1.
 const PARTS: f32 = 256.0;
 
 /// The same small plan again and again. Nothing is prepared, and no plan is remembered.
-pub fn soldier() -> Row {
+pub fn soldier(effort: Effort) -> Row {
     const PLANS: usize = 200;
     let mut ours = PlanScene::new(&load(SOLDIER), "win");
     let task = Task::from_project(SOLDIER, "win");
@@ -23,7 +20,7 @@ pub fn soldier() -> Row {
         |plan: &mut dyn FnMut() -> Option<f32>| best_of(1, PLANS, || (0..PLANS).fold(None, |_, _| black_box(plan())));
     // Each run is so short that the three take turns, to see the machine in the same state.
     let mut best = [(f64::INFINITY, None); 3];
-    for _ in 0..200 {
+    for _ in 0..effort.pick(200, 1) {
         let round = [time(&mut || ours.plan()), time(&mut || planning.plan()), time(&mut || dogoap.plan())];
         best = std::array::from_fn(|index| (best[index].0.min(round[index].0), round[index].1));
     }
@@ -31,20 +28,21 @@ pub fn soldier() -> Row {
 }
 
 /// Our time covers loading the RON, making a planner and its first plan. The peers only plan.
-pub fn crafting_cold() -> Row {
+pub fn crafting_cold(effort: Effort) -> Row {
     let task = Task::from_project(CRAFTING, "armed");
     let (planning, dogoap) = (Planning::new(&task), Dogoap::new(&task));
     row([
         best_of(50, 1, || PlanScene::new(&load(CRAFTING), "armed").plan()),
         best_of(20, 1, || planning.plan()),
-        best_of(2, 1, || dogoap.plan()),
+        best_of(effort.pick(2, 1), 1, || dogoap.plan()),
     ])
 }
 
 /// A prepared project, and for each plan another character, whose traits we set within the time.
-pub fn crafting_warm() -> Row {
+pub fn crafting_warm(effort: Effort) -> Row {
     let task = Task::from_project(CRAFTING, "armed");
-    let characters: Vec<Vec<f32>> = (0..CHARACTERS).map(|seed| task.dislikes(seed)).collect();
+    // `dogoap` takes most of a second for each.
+    let characters: Vec<Vec<f32>> = (0..effort.pick(12, 2) as u64).map(|seed| task.dislikes(seed)).collect();
     let tasks: Vec<Task> = characters.iter().map(|dislikes| priced(&task, dislikes)).collect();
     let planning: Vec<_> = tasks.iter().map(Planning::new).collect();
     let dogoap: Vec<_> = tasks.iter().map(Dogoap::new).collect();

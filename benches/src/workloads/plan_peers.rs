@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use dogoap::prelude::{Compare, Datum, Effect, LocalState, Mutator, make_plan};
 
+use crate::measure::best_of;
 use crate::plan_task::{Literal, Task};
 
 /// Some bits of a state with their values.
@@ -22,14 +23,50 @@ impl Bits {
     }
 }
 
-impl planning::Goal<u32> for Bits {
+/// A goal of true facts, with the estimate h-max: what its dearest fact costs if nothing is ever undone. That is never
+/// too high, so plans stay the cheapest.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Aim {
+    goal: Bits,
+    /// The facts that each action needs, those that it adds, and its cost.
+    relaxed: Vec<(u32, u32, i32)>,
+    /// Without it the estimate is the number of facts that are missing, which is faster for a small task.
+    is_informed: bool,
+}
+
+impl planning::Goal<u32> for Aim {
     fn is_satisfied(&self, state: &u32) -> bool {
-        state & self.mask == self.value
+        state & self.goal.mask == self.goal.value
     }
 
-    /// Never too high here: each goal is one fact, and no action costs less than 1.
     fn heuristic(&self, state: &u32) -> i32 {
-        ((state ^ self.value) & self.mask).count_ones() as i32
+        const UNREACHABLE: i32 = 1 << 24;
+        if !self.is_informed {
+            return ((state ^ self.goal.value) & self.goal.mask).count_ones() as i32;
+        }
+        // Facts are reached in the order of their cost. `ends` is when each action that has begun adds its own.
+        let (mut reached, mut now, mut ends) = (*state, 0, [UNREACHABLE; 32]);
+        while self.goal.value & !reached != 0 {
+            let (mut next, mut added) = (UNREACHABLE, 0);
+            for (&(needs, adds, cost), end) in self.relaxed.iter().zip(&mut ends) {
+                if needs & !reached == 0 && adds & !reached != 0 {
+                    *end = (now + cost).min(*end);
+                    added = if *end < next {
+                        adds
+                    } else if *end == next {
+                        added | adds
+                    } else {
+                        added
+                    };
+                    next = next.min(*end);
+                }
+            }
+            if added == 0 {
+                return UNREACHABLE;
+            }
+            (reached, now) = (reached | added, next);
+        }
+        now
     }
 }
 
@@ -68,11 +105,11 @@ impl planning::Action<u32> for MaskedAction {
     }
 }
 
-/// The whole state is one integer.
+/// The whole state is one integer. It gets whichever estimate is the faster for the task.
 pub struct Planning {
     start: u32,
     actions: Vec<MaskedAction>,
-    goal: Bits,
+    goal: Aim,
 }
 
 impl Planning {
@@ -85,7 +122,16 @@ impl Planning {
             cost: action.cost as i32,
         });
         let start = Bits::new(task.start.iter().copied().enumerate()).value;
-        Self { start, actions: actions.collect(), goal: bits(&task.goal) }
+        let actions: Vec<_> = actions.collect();
+        let relaxed = actions.iter().map(|action| (action.needs.value, action.effects.value, action.cost)).collect();
+        let mut both = [true, false].map(|is_informed| {
+            let goal = Aim { goal: bits(&task.goal), relaxed: Vec::clone(&relaxed), is_informed };
+            let peer = Self { start, actions: actions.clone(), goal };
+            (best_of(5, 1, || peer.plan()).0, peer)
+        });
+        both.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [(_, faster), _] = both;
+        faster
     }
 
     pub fn plan(&self) -> Option<f32> {

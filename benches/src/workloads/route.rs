@@ -9,10 +9,9 @@ use petgraph::csr::Csr;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use temperament::{Cell, RouteSearch};
 
-use crate::measure::{Row, best_of};
+use crate::measure::{Effort, Row, best_of};
 use crate::route_scene::{Query, STANDARD_SIDE, Scene};
 
-const QUERIES: usize = 200;
 const REPEATS: usize = 3;
 const SIDE: u32 = STANDARD_SIDE as u32;
 
@@ -20,15 +19,15 @@ const SIDE: u32 = STANDARD_SIDE as u32;
 const FIXED_POINT: f32 = 131_072.0;
 
 /// No preparation, and exposure weighs 1.
-pub fn cold() -> Row {
-    let mut scenes = Scene::standard(QUERIES);
+pub fn cold(effort: Effort) -> Row {
+    let mut scenes = Scene::standard(effort.pick(200, 8));
     scenes.iter_mut().for_each(|scene| scene.set_caution(1.0));
     compare(&scenes)
 }
 
 /// A prepared map, and another weight for each query.
-pub fn prepared() -> Row {
-    let mut scenes = Scene::standard(QUERIES);
+pub fn prepared(effort: Effort) -> Row {
+    let mut scenes = Scene::standard(effort.pick(200, 8));
     let (prepare_ns, ()) = best_of(REPEATS, scenes.len(), || scenes.iter_mut().for_each(Scene::prepare));
     compare(&scenes)
         .figure("prepare_ms", prepare_ns / 1e6)

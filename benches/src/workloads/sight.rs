@@ -8,7 +8,7 @@ use rstar::primitives::GeomWithData;
 use temperament::{AgentId, Cell, Crowd, Definitions, EntityId, Grid, KeyId, MapId, Position, Value};
 
 use crate::dice::Dice;
-use crate::measure::{Row, in_turns};
+use crate::measure::{Effort, Row, in_turns};
 use crate::route_scene::Scene;
 
 const AGENTS: usize = 2_000;
@@ -16,7 +16,6 @@ const RANGE: f32 = 24.0;
 const ANGLE: f32 = 120.0;
 /// In cells for each tick.
 const SPEED: f32 = 0.2;
-const ROUNDS: usize = 30;
 const TICKS_PER_ROUND: usize = 10;
 /// The two sides round differently at the edge of a cone and at a corner.
 const LEAST_AGREEMENT: f64 = 0.9999;
@@ -28,9 +27,10 @@ struct Body {
 }
 
 /// Our time is for one agent and one tick: its move, its turn, its look and its list.
-pub(super) fn sight() -> Row {
+pub(super) fn sight(effort: Effort) -> Row {
+    let rounds = effort.pick(30, 2);
     let grid = Scene::standard(0).swap_remove(0).grid;
-    let frames = walk(&grid);
+    let frames = walk(&grid, rounds * TICKS_PER_ROUND);
     let (mut ours, mut theirs) = (Watchers::new(&grid), ByHand::new(&grid));
     let (mut pairs, mut shared) = (0, 0);
     for bodies in &frames {
@@ -44,7 +44,7 @@ pub(super) fn sight() -> Row {
     }
     let round = |round: usize| &frames[round * TICKS_PER_ROUND..][..TICKS_PER_ROUND];
     let [our_time, their_time] = in_turns(
-        ROUNDS,
+        rounds,
         AGENTS * TICKS_PER_ROUND,
         [&mut |number| round(number).iter().for_each(|bodies| ours.tick(bodies)), &mut |number| {
             round(number).iter().for_each(|bodies| theirs.tick(bodies))
@@ -58,7 +58,7 @@ pub(super) fn sight() -> Row {
 }
 
 /// Each body drifts off its line a little, and turns anew at a wall.
-fn walk(grid: &Grid) -> Vec<Vec<Body>> {
+fn walk(grid: &Grid, ticks: usize) -> Vec<Vec<Body>> {
     let mut dice = Dice::new(19);
     let is_open =
         |[x, y]: [f32; 2]| x >= 0.0 && y >= 0.0 && grid.is_open(Cell::new(nearest(x) as u16, nearest(y) as u16));
@@ -72,7 +72,7 @@ fn walk(grid: &Grid) -> Vec<Vec<Body>> {
         *at = if is_open(next) { next } else { *at };
         Body { at: *at, facing }
     };
-    (0..ROUNDS * TICKS_PER_ROUND).map(|_| walkers.iter_mut().map(&mut step).collect()).collect()
+    (0..ticks).map(|_| walkers.iter_mut().map(&mut step).collect()).collect()
 }
 
 fn nearest(coordinate: f32) -> i32 {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use temperament::{AgentId, Counters, Crowd, Definitions, EntityId, EventId, GroupId, KeyId, Position};
 
-use crate::measure::{Row, best_of};
+use crate::measure::{Effort, Row, best_of};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 const DIED: EventId = EventId::named("died");
@@ -50,7 +50,7 @@ fn nanoseconds(work: impl FnOnce()) -> f64 {
 }
 
 /// A tenth of 50,000 agents make a noise that nobody hears. Our time is that of all the noises.
-pub(super) fn unheard_noise() -> Row {
+pub(super) fn unheard_noise(_: Effort) -> Row {
     let mut crowd = crowd_of(
         r#"(emotions: {"fear": ()}, characters: {"walker": ()},
             events: {"noise": (witnesses: (radius: 3, event: "heard")), "heard": (emotions: {"fear": 0.1})})"#,
@@ -78,7 +78,7 @@ pub(super) fn unheard_noise() -> Row {
 }
 
 /// A tenth of one group of 5,000 die at once. Our time is the slowest frame's, with the game's calls in it.
-pub(super) fn mass_death() -> Row {
+pub(super) fn mass_death(_: Effort) -> Row {
     let mut crowd = squad_crowd();
     let agents: Vec<_> =
         (0..5000).map(|n| enlist(&mut crowd, "soldier", GroupId::named("host"), in_rows(n, 71, 1.0))).collect();
@@ -103,7 +103,7 @@ pub(super) fn mass_death() -> Row {
 }
 
 /// 10,000 squads come and go. Our time is that of removing one agent and its entity, in the last thousand squads.
-pub(super) fn squad_turnover() -> Row {
+pub(super) fn squad_turnover(_: Effort) -> Row {
     let mut crowd = squad_crowd();
     let thousands = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].map(|thousand| {
         let mut removing = 0.0;
@@ -128,7 +128,7 @@ pub(super) fn squad_turnover() -> Row {
 }
 
 /// One advance of eight hours for 500 squads of ten. Our time is that for an army of whom all were just wounded.
-pub(super) fn skip_hours() -> Row {
+pub(super) fn skip_hours(_: Effort) -> Row {
     let [(calm, calm_agrees), (wounded, wounded_agrees)] = [0.0, 0.8].map(|wound: f32| {
         let mut crowd = squad_crowd();
         let agents: Vec<_> = (0..500).flat_map(|number| enlist_squad(&mut crowd, number)).collect();

@@ -1,6 +1,5 @@
 //! Loads that many agents put on the scheduler: routes that queue, workers without jobs, and rivals on threads.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use temperament::{
@@ -8,7 +7,8 @@ use temperament::{
 };
 
 use crate::dice::Dice;
-use crate::measure::{Row, in_turns};
+use crate::game::set_threads;
+use crate::measure::{Effort, Row, in_turns, quantile};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 const FIELD: MapId = MapId::named("field");
@@ -54,14 +54,8 @@ fn frame(crowd: &mut Crowd) -> (f64, Vec<(AgentId, Ticket, Option<Position>)>) {
     (took, commands.into_iter().filter_map(started).collect())
 }
 
-/// The median, and the slowest but for one in a hundred.
-fn spread(mut times: Vec<f64>) -> (f64, f64) {
-    times.sort_by(f64::total_cmp);
-    (times[times.len() / 2], times[times.len() * 99 / 100])
-}
-
 /// Walkers keep asking for routes, and one more asks for a short one now and then. A cell is edited on every frame.
-fn walk(side: usize, walkers: usize) -> Row {
+fn walk(side: usize, walkers: usize, effort: Effort) -> Row {
     let sections = r#"blackboard: {"to": Position}, characters: {"walker": (brain: Travel("to"))}"#;
     let (mut crowd, mut dice) = (crowd_in_rooms(side, sections), Dice::new(1));
     for _ in 0..walkers {
@@ -70,7 +64,7 @@ fn walk(side: usize, walkers: usize) -> Row {
     }
     let (first, _) = frame(&mut crowd);
     let (mut times, mut near, mut longest, mut routes) = (Vec::new(), None, 0, 0);
-    for tick in 0..1000 {
+    for tick in 0..effort.pick(1000, 400) {
         let (short, asked) = *near.get_or_insert_with(|| (place(&mut crowd, "walker", Position::new(3.0, 3.0)), tick));
         crowd.set(short, TO, Position::new(5.0, 3.0)).expect("the key exists");
         let start = Instant::now();
@@ -90,7 +84,7 @@ fn walk(side: usize, walkers: usize) -> Row {
             crowd.set(agent, TO, open_cell(&mut dice, side)).expect("the key exists");
         }
     }
-    let (median, slow) = spread(times);
+    let (median, slow) = (quantile(&times, 0.5), quantile(&times, 0.99));
     Row { agree: longest <= 3 && routes > 0, ..Row::new(slow) }
         .figure("median_tick_ms", median / 1e6)
         .figure("first_tick_ms", first / 1e6)
@@ -99,17 +93,17 @@ fn walk(side: usize, walkers: usize) -> Row {
 }
 
 /// 5,000 walkers on a map of 512 a side. Our time is that of the tick at the 99th percentile.
-pub(super) fn route_queue() -> Row {
-    walk(512, 5000)
+pub(super) fn route_queue(effort: Effort) -> Row {
+    walk(512, 5000, effort)
 }
 
 /// The same with 100 walkers on a map of 2,048 a side.
-pub(super) fn route_large_map() -> Row {
-    walk(2048, 100)
+pub(super) fn route_large_map(effort: Effort) -> Row {
+    walk(2048, 100, effort)
 }
 
 /// 5,000 workers and 500 jobs, all taken. Our time is that of a tick in which nothing changes.
-pub(super) fn idle_workers() -> Row {
+pub(super) fn idle_workers(_: Effort) -> Row {
     let mut crowd = crowd_in_rooms(
         32,
         r#"blackboard: {"done": Bool(false)}, world_blackboard: {"jobs": Entities},
@@ -121,7 +115,7 @@ pub(super) fn idle_workers() -> Row {
     (0..5000).for_each(|_| _ = place(&mut crowd, "worker", Position::new(0.0, 0.0)));
     let (first, mut busy) = frame(&mut crowd);
     (0..5).for_each(|_| _ = frame(&mut crowd));
-    let (still, _) = spread((0..100).map(|_| frame(&mut crowd).0).collect());
+    let still = quantile(&Vec::from_iter((0..100).map(|_| frame(&mut crowd).0)), 0.5);
     let mut agree = busy.len() == 500 && crowd.counters().thinks == 0;
     let handovers = busy.drain(..100).map(|(agent, ..)| {
         crowd.remove(agent).expect("the agent exists");
@@ -129,7 +123,7 @@ pub(super) fn idle_workers() -> Row {
         agree &= started.len() == 1;
         took
     });
-    let (handover, _) = spread(handovers.collect());
+    let handover = quantile(&Vec::from_iter(handovers), 0.5);
     Row { agree, ..Row::new(still) }
         .figure("tick_with_a_free_job_ms", handover / 1e6)
         .figure("first_tick_ms", first / 1e6)
@@ -160,9 +154,7 @@ impl Colony {
         let mut settings = crowd.settings();
         settings.expansions_per_tick = 200_000;
         crowd.configure(settings);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
-        crowd.set_thread_pool((threads > 1).then(|| Arc::new(pool)));
-
+        set_threads(&mut crowd, threads);
         let mut dice = Dice::new(2);
         let trees: Vec<_> = (0..2 * Self::AGENTS).map(|_| open_cell(&mut dice, 256)).collect();
         add_jobs(&mut crowd, trees.iter().copied());
@@ -192,9 +184,10 @@ impl Colony {
 }
 
 /// Our time is that of one hauler and one tick, on two threads.
-pub(super) fn rivals_threads() -> Row {
+pub(super) fn rivals_threads(effort: Effort) -> Row {
     let [mut with_two, mut with_one] = [2, 1].map(Colony::new);
-    let [two, one] = in_turns(20, 16 * Colony::AGENTS, [&mut |_| with_two.run(16), &mut |_| with_one.run(16)]);
+    let [two, one] =
+        in_turns(effort.pick(20, 2), 16 * Colony::AGENTS, [&mut |_| with_two.run(16), &mut |_| with_one.run(16)]);
     let agree = with_two.crowd.save().to_bytes() == with_one.crowd.save().to_bytes();
     Row::new(two).peer("temperament_one_thread", one, agree)
 }

@@ -1,4 +1,4 @@
-//! The `utility` workload against `big-brain` and `emergent`. Each gets one compiled scorer for a whole option,
+//! The `utility` workloads against `big-brain` and `emergent`. Each gets one compiled scorer for a whole option,
 //! which is faster than a scorer for each consideration.
 
 use bevy::ecs::schedule::ExecutorKind;
@@ -8,41 +8,50 @@ use big_brain::prelude::{
 };
 use emergent::prelude::{Consideration, NoTask, Reasoner, ReasonerState};
 
-use crate::measure::{Row, in_turns};
-use crate::utility_scene::{AGENTS, Inputs, OPTIONS, Scene};
+use crate::measure::{Effort, Row, in_turns};
+use crate::utility_scene::{AGENTS, Inputs, OPTIONS, Redraw, Scene, redraws};
 
-const ROUNDS: usize = 40;
 const TICKS_PER_ROUND: usize = 10;
+/// `big-brain` takes this many updates to carry out a switch. It is timed for one.
+const UPDATES_TO_SWITCH: usize = 4;
 
-pub(super) fn utility() -> Row {
-    let inputs = Inputs::drawn();
-    let mut scene = Scene::new(&inputs);
-    let ((mut app, entities), mut reasoners) = (big_brain(&inputs), emergent(&inputs));
-    let mut reason = || reasoners.iter_mut().for_each(|(reasoner, inputs)| _ = reasoner.process(inputs));
+pub(super) fn utility(effort: Effort, is_changing: bool, wide_vectors: bool) -> Row {
+    let (inputs, rounds) = (Inputs::drawn(), effort.pick(20, 1));
+    let ticks =
+        if is_changing { redraws(rounds * TICKS_PER_ROUND) } else { vec![Vec::new(); rounds * TICKS_PER_ROUND] };
+    let sides = || (Scene::new(&inputs, wide_vectors), BigBrain::new(&inputs), Emergent::new(&inputs));
+
+    let (mut scene, mut big_brain, mut emergent) = sides();
+    let round = |round: usize| ticks[round * TICKS_PER_ROUND..][..TICKS_PER_ROUND].iter();
     let [ours, of_big_brain, of_emergent] = in_turns(
-        ROUNDS,
+        rounds,
         AGENTS * TICKS_PER_ROUND,
         [
-            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| scene.tick()),
-            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| app.update()),
-            &mut |_| (0..TICKS_PER_ROUND).for_each(|_| reason()),
+            &mut |number| round(number).for_each(|redraws| scene.tick(redraws)),
+            &mut |number| round(number).for_each(|redraws| big_brain.tick(redraws)),
+            &mut |number| round(number).for_each(|redraws| emergent.tick(redraws)),
         ],
     );
-    let choices = scene.choices();
-    // Two options may tie to within the rounding of the curves.
-    let agree = |theirs: Vec<Option<usize>>| {
-        let same = |((ours, theirs), inputs): ((&Option<usize>, &Option<usize>), &Inputs)| {
-            ours.zip(*theirs).is_some_and(|(ours, theirs)| (inputs.score(ours) - inputs.score(theirs)).abs() < 1e-5)
-        };
-        theirs.len() == AGENTS && choices.iter().zip(&theirs).zip(&inputs).all(same)
-    };
-    let by_big_brain = entities.iter().map(|&entity| app.world().get::<Mind>(entity)?.choice).collect();
-    let by_emergent = reasoners.iter().map(|(reasoner, _)| reasoner.active_state().copied()).collect();
-    Row::new(ours).peer("big-brain", of_big_brain, agree(by_big_brain)).peer(
-        "emergent",
-        of_emergent,
-        agree(by_emergent),
-    )
+
+    // The same ticks again, untimed, with a look at every agent after each.
+    let (mut scene, mut big_brain, mut emergent) = sides();
+    let (mut agree, mut switches, mut before) = ([true; 2], 0, None::<Vec<_>>);
+    for redraws in &ticks {
+        scene.tick(redraws);
+        emergent.tick(redraws);
+        (0..if is_changing { UPDATES_TO_SWITCH } else { 1 }).for_each(|_| big_brain.tick(redraws));
+        let choices = scene.choices();
+        for (agree, theirs) in agree.iter_mut().zip([big_brain.choices(), emergent.choices()]) {
+            // Two options may tie to within the rounding of the curves.
+            *agree &= choices.iter().zip(theirs).zip(&emergent.0).all(|((ours, theirs), (_, inputs))| {
+                ours.zip(theirs).is_some_and(|(ours, theirs)| (inputs.score(ours) - inputs.score(theirs)).abs() < 1e-5)
+            });
+        }
+        switches += before.iter().flatten().zip(&choices).filter(|(before, now)| before != now).count();
+        before = Some(choices);
+    }
+    (Row::new(ours).peer("big-brain", of_big_brain, agree[0]).peer("emergent", of_emergent, agree[1]))
+        .figure("switching_percent", 100.0 * switches as f64 / (AGENTS * (ticks.len() - 1)) as f64)
 }
 
 struct Fused<const OPTION: usize>;
@@ -53,14 +62,36 @@ impl<const OPTION: usize> Consideration<Inputs> for Fused<OPTION> {
     }
 }
 
-fn emergent(inputs: &[Inputs]) -> Vec<(Reasoner<Inputs, usize>, Inputs)> {
-    fn state<const OPTION: usize>() -> (usize, ReasonerState<Inputs>) {
-        (OPTION, ReasonerState::new(Fused::<OPTION>, NoTask))
+struct Emergent(Vec<(Reasoner<Inputs, usize>, Inputs)>);
+
+impl Emergent {
+    fn new(inputs: &[Inputs]) -> Self {
+        fn state<const OPTION: usize>() -> (usize, ReasonerState<Inputs>) {
+            (OPTION, ReasonerState::new(Fused::<OPTION>, NoTask))
+        }
+        let states = || {
+            [
+                state::<0>(),
+                state::<1>(),
+                state::<2>(),
+                state::<3>(),
+                state::<4>(),
+                state::<5>(),
+                state::<6>(),
+                state::<7>(),
+            ]
+        };
+        Self(inputs.iter().map(|&inputs| (Reasoner::new(states().into()), inputs)).collect())
     }
-    let states = || {
-        [state::<0>(), state::<1>(), state::<2>(), state::<3>(), state::<4>(), state::<5>(), state::<6>(), state::<7>()]
-    };
-    inputs.iter().map(|&inputs| (Reasoner::new(states().into()), inputs)).collect()
+
+    fn tick(&mut self, redraws: &[Redraw]) {
+        redraws.iter().for_each(|&(agent, input, value)| self.0[agent].1.inputs[input] = value);
+        self.0.iter_mut().for_each(|(reasoner, inputs)| _ = reasoner.process(inputs));
+    }
+
+    fn choices(&self) -> Vec<Option<usize>> {
+        self.0.iter().map(|(reasoner, _)| reasoner.active_state().copied()).collect()
+    }
 }
 
 #[derive(Component)]
@@ -105,18 +136,39 @@ fn act(mut minds: Query<&mut Mind>, mut actions: Query<(&Actor, &Acting, &mut Ac
     }
 }
 
-fn big_brain(inputs: &[Inputs]) -> (App, Vec<Entity>) {
-    let mut app = App::new();
-    app.add_plugins(BigBrainPlugin::new(Update));
-    app.add_systems(Update, (score.in_set(BigBrainSet::Scorers), act.in_set(BigBrainSet::Actions)));
-    app.edit_schedule(Update, |schedule| _ = schedule.set_executor_kind(ExecutorKind::SingleThreaded));
-    let thinker = || {
-        (0..OPTIONS)
-            .fold(Thinker::build().picker(Highest), |thinker, option| thinker.when(Scoring(option), Acting(option)))
-    };
-    let agents: Vec<_> =
-        inputs.iter().map(|&inputs| app.world_mut().spawn((Mind { inputs, choice: None }, thinker())).id()).collect();
-    // Its thinkers take several updates to be built and to start.
-    (0..20).for_each(|_| app.update());
-    (app, agents)
+struct BigBrain {
+    app: App,
+    agents: Vec<Entity>,
+}
+
+impl BigBrain {
+    fn new(inputs: &[Inputs]) -> Self {
+        let mut app = App::new();
+        app.add_plugins(BigBrainPlugin::new(Update));
+        app.add_systems(Update, (score.in_set(BigBrainSet::Scorers), act.in_set(BigBrainSet::Actions)));
+        app.edit_schedule(Update, |schedule| _ = schedule.set_executor_kind(ExecutorKind::SingleThreaded));
+        let thinker = || {
+            (0..OPTIONS)
+                .fold(Thinker::build().picker(Highest), |thinker, option| thinker.when(Scoring(option), Acting(option)))
+        };
+        let agents: Vec<_> = inputs
+            .iter()
+            .map(|&inputs| app.world_mut().spawn((Mind { inputs, choice: None }, thinker())).id())
+            .collect();
+        // Its thinkers take several updates to be built and to start.
+        (0..20).for_each(|_| app.update());
+        Self { app, agents }
+    }
+
+    fn tick(&mut self, redraws: &[Redraw]) {
+        for &(agent, input, value) in redraws {
+            let mind = self.app.world_mut().get_mut::<Mind>(self.agents[agent]);
+            mind.expect("every agent has a mind").inputs.inputs[input] = value;
+        }
+        self.app.update();
+    }
+
+    fn choices(&self) -> Vec<Option<usize>> {
+        self.agents.iter().map(|&agent| self.app.world().get::<Mind>(agent)?.choice).collect()
+    }
 }
