@@ -73,16 +73,6 @@ fn play<G: Playable>(effort: Effort, frames: usize) -> Row {
             (expansions, longest_wait) = (expansions + counters.expansions, longest_wait.max(counters.longest_wait));
         }
         digests.push(digest.finish());
-        if std::env::var_os("DIG").is_some() {
-            eprintln!(
-                "DIG {:x} {:?}",
-                digest.finish(),
-                times[threads - 1].iter().step_by(frames / 60).map(|t| (t / 1e5) as u32).collect::<Vec<_>>()
-            );
-            if std::env::var_os("ONE").is_some() {
-                break;
-            }
-        }
     }
     let [one, two] = times.each_ref().map(|times| times.iter().sum::<f64>() / frames as f64);
     let [median, slow, worst] = [0.5, 0.99, 1.0].map(|share| quantile(&times[0], share));

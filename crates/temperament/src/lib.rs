@@ -109,8 +109,8 @@ pub use scheduler::PlannedStep;
 #[cfg(feature = "unstable-tools")]
 pub use persist::FileDraft;
 pub use persist::{LoadMismatch, LoadReport, SaveError, SaveFault};
-pub use playback::{Divergence, DivergenceCause, Happening, HappeningKind, Playback, Replay};
 #[cfg(feature = "unstable-tools")]
-pub use playback::{Measure, ShareSeen};
+pub use playback::{CostProfile, FormulaCost, Measure, ShareSeen, Wakefulness};
+pub use playback::{Divergence, DivergenceCause, Happening, HappeningKind, Playback, Replay};
 pub use protocol::Recording;
 pub use snapshot::{Save, SavedAgent};

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::value::{EntityId, Position, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Payload {
-    pub values: Vec<(Arc<str>, Value)>,
+    pub values: SmallVec<[(Arc<str>, Value); 2]>,
     pub target: Option<EntityId>,
     pub route: Vec<Position>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -54,6 +55,12 @@ impl Arguments {
         self.0.as_ref().map_or(&[], |payload| &payload.route)
     }
 
+    /// Loads it into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn touch(&self) -> usize {
+        self.0.as_ref().map_or(0, |payload| payload.values.len() ^ payload.route.len() ^ Arc::strong_count(payload))
+    }
+
     /// Where a `travel` leads.
     pub(crate) fn destination(&self) -> Option<Position> {
         self.iter().next()?.1.as_position()
@@ -94,7 +101,33 @@ impl ArgumentPool {
         Arguments(Some(shared))
     }
 
+    /// Arguments with no route. A name that the buffer already has in that place is left, since sharing one is not free.
+    pub(crate) fn named<'n>(
+        &mut self,
+        target: Option<EntityId>,
+        values: impl Iterator<Item = (&'n Arc<str>, Value)>,
+    ) -> Arguments {
+        let mut shared = self.take_free().unwrap_or_default();
+        let (payload, mut count) = (Arc::make_mut(&mut shared), 0);
+        payload.route.clear();
+        (payload.target, payload.part) = (target, None);
+        for (name, value) in values {
+            match payload.values.get_mut(count) {
+                Some(old) if old.0 == *name => old.1 = value,
+                Some(old) => *old = (name.clone(), value),
+                None => payload.values.push((name.clone(), value)),
+            }
+            count += 1;
+        }
+        payload.values.truncate(count);
+        Arguments(Some(shared))
+    }
+
+    /// The newest is likely to be in the processor's cache still, and the oldest is the likeliest to be free.
     fn take_free(&mut self) -> Option<Arc<Payload>> {
+        if let Some(newest) = self.0.pop_back_if(|newest| Arc::strong_count(newest) == 1) {
+            return Some(newest);
+        }
         let oldest = self.0.pop_front()?;
         if Arc::strong_count(&oldest) == 1 {
             return Some(oldest);

@@ -334,7 +334,7 @@ fn give_program<'a>(
     draft.character.program = program.clone();
 }
 
-fn compile_step_pricing(compiler: &Compiler, cost: &Expr) -> StepPricing {
+fn compile_step_pricing(compiler: &mut Compiler, cost: &Expr) -> StepPricing {
     let layer = |slot: Slot| {
         if let Input::Layer(layer) = compiler.project.inputs[slot.index()] { Some(Slot(layer)) } else { None }
     };
@@ -350,5 +350,7 @@ fn compile_step_pricing(compiler: &Compiler, cost: &Expr) -> StepPricing {
             Slot((layers + weights.len() - 1) as u32)
         }
     });
+    let weights =
+        weights.into_iter().map(|(weight, range)| (compiler.with_routine(weight, cost.span), range)).collect();
     StepPricing { formula: Arc::new(StepCostFormula::new(formula, layers)), weights, mask: cost.mask, span: cost.span }
 }

@@ -43,6 +43,9 @@ pub(crate) struct Compiler<'a> {
     pub named_guards: NamedGuards,
     /// Counts the formulas that read `plan_cost` or `route_cost`, so that a brain can tell if it has any.
     pub searches_read: usize,
+    /// How many more operations may go into routines and into sheets over targets. These are caches, so a project that
+    /// has used this up still loads, and is only slower.
+    pub cache_operations: usize,
     /// Counts the operations in every formula so far, each time that it is compiled.
     pub operations: usize,
     /// Set once a brain is too large. Other brains may well hold the same subtrees, so no more are expanded.
@@ -91,6 +94,7 @@ impl<'a> Compiler<'a> {
             expanded: HashSet::new(),
             named_guards: NamedGuards::default(),
             searches_read: 0,
+            cache_operations: 1 << 18,
             operations: 0,
             outgrown: false,
 

@@ -84,7 +84,7 @@ pub(crate) use tactics::{
 };
 pub(crate) use tree::{
     Analysis, Can, Endings, Flow, NodeCatalog, NodeEntry, NodeSource, Review, SheetBuilder, Site, TreeBuilder,
-    add_argument, call_subtree,
+    add_argument, call_subtree, fixed_duration, target_sheet,
 };
 pub(crate) use typed::{Cast, Context, Meaning, Typed, find_member};
 pub(crate) use vectors::{distance_or, position_if, repeatable, vector};

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::compiler::Compiler;
 use super::summary::Summary;
 use crate::definitions::{AgeRead, Input, Owner};
-use crate::formula::{Binary, DirtyMask, Expr, Formula, Interval, Op, Slot};
+use crate::formula::{Binary, DirtyMask, Expr, Formula, Interval, Op, Origin, Slot};
 use crate::source::Span;
 
 /// The most operations in a formula with every value and curve that it reads written out.
@@ -77,7 +77,27 @@ impl Compiler<'_> {
         if summary.mask.overlaps(DirtyMask::AGES) {
             self.note_horizons(formula.ops());
         }
-        Expr { formula, mask: summary.mask, span, searches: summary.searches.into_iter().collect() }
+        Expr {
+            formula: self.with_routine(formula, span),
+            mask: summary.mask,
+            span,
+            searches: summary.searches.into_iter().collect(),
+        }
+    }
+
+    /// For a formula that agents will read often.
+    pub(crate) fn with_routine(&mut self, formula: Formula, span: Span) -> Formula {
+        let project = &self.project;
+        let origin = |slot: Slot| match project.inputs[slot.index()] {
+            Input::Own(column) => Origin::Column(column),
+            Input::Shared(Owner::Entity(holder), column) => Origin::Field(holder, column),
+
+            Input::Derived(derived) => Origin::Value(project.derived[derived as usize].formula.ops()),
+            _ => Origin::Other,
+        };
+        let formula = formula.with_routine(&origin, &mut self.cache_operations);
+        self.spend(formula.routine().map_or(0, |routine| routine.bytes()), span);
+        formula
     }
 
     pub(crate) fn too_large<T>(&mut self, span: Span) -> Option<T> {

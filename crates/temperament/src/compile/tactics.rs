@@ -164,7 +164,9 @@ fn compile_tactic<'a>(compiler: &mut Compiler<'a>, name: &str, span: Span, field
     }
     let ends = match (&exit, &when) {
         (Some(exit), _) => exit.clone(),
-        (None, Some(when)) => Expr { formula: when.formula.clone().unary(Unary::Not), ..when.clone() },
+        (None, Some(when)) => {
+            Expr { formula: compiler.with_routine(when.formula.clone().unary(Unary::Not), when.span), ..when.clone() }
+        }
         (None, None) => Expr::constant(0.0),
     };
     Tactic {

@@ -24,8 +24,7 @@ impl Crowd {
     /// A second crowd in the same state.
     #[cfg(feature = "unstable-tools")]
     pub(crate) fn twin(&self) -> Self {
-        let copy = from_snapshot(self.definitions().clone(), &take_snapshot(&self.engine));
-        Self { engine: copy.expect("a crowd's own snapshot is sound").0.into() }
+        Self { engine: crate::snapshot::copy_engine(&self.engine, self.definitions().clone()).0.into() }
     }
 
     /// Like [`load`](Self::load), in place of this crowd. After an error the crowd is untouched.

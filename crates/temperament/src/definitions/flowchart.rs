@@ -1,13 +1,13 @@
 //! The plain part of a brain, worked out ahead as tests with jump targets.
 //!
-//! Where only sequences, fallbacks, `When` and the like lie above a running action, that action is all of the tree's
-//! state. A think from there is a few tests that end in one [`Transition`]. Tests change nothing, so a think that would
-//! reach any other node jumps to [`Jump::WALK`], and the executor does it from the start.
+//! Where only sequences, fallbacks, `When` and the like lie above a running action, that action and their timers are
+//! all of the tree's state. A think from there is a few tests that end in one [`Transition`]. Tests change nothing,
+//! so a think that would reach any other node jumps to [`Jump::WALK`], and the executor does it from the start.
 
 use super::node_status::NodeStatus;
 use crate::commands::{Outcome, StopReason};
-use crate::formula::{DirtyMask, Formula};
-use crate::value::{ActionId, ActionIndex};
+use crate::formula::{DirtyMask, Formula, ValueExpr};
+use crate::value::{ActionId, ActionIndex, Time};
 
 /// A test or a transition, by its position. The lowest bit tells which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +44,8 @@ pub(crate) struct Test {
 
 impl Test {
     pub(crate) const NO_COLUMN: u32 = u32::MAX;
+    /// In place of a column: it asks whether the timer has run out whose name is in `formula`.
+    pub(crate) const TIMER: u32 = u32::MAX - 1;
 }
 
 /// All that a think changes.
@@ -57,6 +59,18 @@ pub(crate) struct Transition {
     /// Whether the action that starts has any.
     pub has_effects: bool,
     pub restless: bool,
+    /// How many of the next stage's timers were running before.
+    pub kept_timers: u8,
+}
+
+/// A `Timeout` or a `Cooldown` above an action.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StageTimer {
+    /// Its position in an agent's node memory.
+    pub word: usize,
+    pub length: Time,
+    /// Whether the word holds the moment at which the length is up, and not the length itself.
+    pub is_deadline: bool,
 }
 
 /// One state that the tree can be in: one action running, or none.
@@ -66,6 +80,10 @@ pub(crate) struct Stage {
     pub statuses: Vec<(u32, NodeStatus)>,
     pub action: ActionIndex,
     pub has_effects: bool,
+    /// Outermost first.
+    pub timers: Vec<StageTimer>,
+    /// `None` for an action without parameters.
+    pub arguments: Option<Vec<ValueExpr>>,
     /// By whether the think is resuming, and then by the outcome.
     pub entries: [[Jump; 3]; 2],
 }
@@ -90,8 +108,10 @@ pub(crate) struct Flowchart {
     pub transitions: Vec<Transition>,
     /// Whether no think is left to the executor.
     pub is_whole: bool,
-    /// All that the tests read.
+    /// All that the tests and the arguments read.
     pub mask: DirtyMask,
+    pub has_timers: bool,
+    pub has_arguments: bool,
 }
 
 impl Flowchart {

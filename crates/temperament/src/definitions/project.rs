@@ -160,6 +160,17 @@ impl Project {
         name.strip_prefix("mind.").unwrap_or(name)
     }
 
+    /// The key or the field that keeps its time in this stamp.
+    pub(crate) fn stamped_name(&self, owner: Owner, stamp: u32) -> Option<&str> {
+        let (keys, scope) = match owner {
+            Owner::Agent => (&self.keys, Scope::Agent),
+            Owner::Group => (&self.keys, Scope::Group),
+            Owner::World => (&self.keys, Scope::World),
+            Owner::Entity(_) => (&self.fields, Scope::Entity),
+        };
+        keys.iter().find(|(.., key)| key.scope == scope && key.stamp == Some(stamp)).map(|(_, name, _)| name)
+    }
+
     /// The slot of the entity whose position this is, if it is simply that.
     pub(crate) fn entity_at(&self, at: &ValueExpr) -> Option<Slot> {
         let [Op::Read(exists)] = at.parts.last()?.formula.ops() else { return None };

@@ -74,6 +74,7 @@ fn postpone_agent(editor: &mut Editor, by: Time) {
 }
 
 fn postpone_nodes(editor: &mut Editor, by: Time) {
+    editor.block.unfold(editor.project, editor.lane);
     let brain = &editor.project.character(editor.block.data.character).program.brain;
     let (statuses, memory) = (editor.lane * brain.nodes.len(), editor.lane * brain.memory_words);
     for (node, info) in brain.info.iter().enumerate() {

@@ -61,7 +61,7 @@ impl Engine {
             let awake = if self.settings.sleep { block.awake | block.reported } else { block.occupied };
             block.may_think = (block.ready | !block.slow) & !block.paused;
             block.due = awake & block.may_think;
-            block.ready = 0;
+            (block.ready, block.confirmed) = (0, 0);
             due += u64::from(block.due.count_ones());
             with_brains += u64::from(block.occupied.count_ones());
         }
@@ -173,6 +173,10 @@ impl Engine {
     }
 
     pub(crate) fn configure(&mut self, settings: Settings) {
+        if settings.sleep != self.settings.sleep {
+            // What agents depend on is kept exactly only while they may sleep.
+            self.blocks.iter_mut().for_each(|block| (block.awake, block.settled) = (block.occupied, 0));
+        }
         self.settings = Settings {
             thinks_per_tick: settings.thinks_per_tick.max(1),
             expansions_per_tick: settings.expansions_per_tick.max(1),

@@ -1,5 +1,7 @@
 //! The thinks of the agents that search or claim. Each sees what the agents spawned before it have claimed and spent.
 
+use smallvec::SmallVec;
+
 use super::state::Engine;
 use crate::commands::Command;
 use crate::exec::{Stake, Tick};
@@ -8,6 +10,8 @@ use crate::store::{AgentSlot, Block, LaneSet, assign, lanes};
 
 /// With fewer due than this, thinking ahead on other threads costs more than it saves.
 const FEWEST_FOR_THREADS: usize = 16;
+
+const FETCHED_TOGETHER: usize = 64;
 
 pub(super) fn think_in_turn(engine: &mut Engine) {
     let mut line = std::mem::take(&mut engine.schedule.line);
@@ -20,8 +24,11 @@ pub(super) fn think_in_turn(engine: &mut Engine) {
     }
 
     // Sleepers join the line only once there is a change that could wake them.
-    let (mut position, mut has_sleepers) = (0, false);
+    let (mut position, mut has_sleepers, is_thought_ahead) = (0, false, !ahead.is_empty());
     loop {
+        if position % FETCHED_TOGETHER == 0 && !is_thought_ahead {
+            fetch(engine, &line[position..line.len().min(position + FETCHED_TOGETHER)]);
+        }
         if !has_sleepers && engine.scheduler.claims.has_changed() {
             let last = line[..position].last().map(|(order, _)| *order);
             line_up(engine, &mut line, |block| block.watching & !block.due, last);
@@ -37,6 +44,20 @@ pub(super) fn think_in_turn(engine: &mut Engine) {
         }
     }
     (engine.schedule.line, engine.schedule.ahead) = (line, ahead);
+}
+
+/// Loads the state of those who are next in line.
+fn fetch(engine: &Engine, next: &[(u64, AgentSlot)]) {
+    let mut by_block = SmallVec::<[(usize, LaneSet); FETCHED_TOGETHER]>::new();
+    for (_, slot) in next {
+        match by_block.iter_mut().find(|(block, _)| *block == slot.block()) {
+            Some((_, agents)) => *agents |= 1 << slot.lane(),
+            None => by_block.push((slot.block(), 1 << slot.lane())),
+        }
+    }
+    for (block, agents) in by_block.into_iter().map(|(block, agents)| (&engine.blocks[block], agents)) {
+        block.fetch(&engine.definitions.project.character(block.data.character).program.brain, agents & block.due);
+    }
 }
 
 /// Adds some of the agents that take turns, of those `after` a place in agent order.
@@ -66,7 +87,7 @@ fn think_ahead(engine: &mut Engine, ahead: &mut Vec<(u64, usize, usize)>) {
     ahead.sort_unstable_by(|a, b| b.cmp(a));
 }
 
-/// Wakes a sleeper if a claim is no longer as it saw it. Gives whether it thinks in this very tick.
+/// Wakes a sleeper, or an agent that a check has confirmed, if a claim is no longer as it saw it. Gives whether it thinks in this very tick.
 fn wake_for_claims(engine: &mut Engine, slot: AgentSlot) -> bool {
     let (block, lane, scheduler) = (&mut engine.blocks[slot.block()], slot.lane(), &mut engine.scheduler);
     if block.watches[lane].as_ref().is_none_or(|watch| scheduler.watches.holds(watch, &scheduler.claims)) {
@@ -75,6 +96,10 @@ fn wake_for_claims(engine: &mut Engine, slot: AgentSlot) -> bool {
     block.wake(lane);
     assign(&mut block.watching, lane, false);
     assign(&mut block.kept.agents, lane, false);
+    if block.confirmed >> lane & 1 == 1 {
+        // It was due, and has been counted.
+        return true;
+    }
     let counters = &mut engine.schedule.counters;
     let thinks_now = block.may_think >> lane & 1 == 1 && counters.thinks < engine.settings.thinks_per_tick;
     if thinks_now {
@@ -102,7 +127,7 @@ fn take_turn(engine: &mut Engine, slot: AgentSlot, ahead: Option<(usize, usize)>
     }
 
     let seen = &first.scratch.thinker.turn.claims.seen;
-    let is_watching = block.awake >> lane & 1 == 0 && !seen.is_empty();
+    let is_watching = (!block.awake | block.settled) >> lane & 1 == 1 && !seen.is_empty();
     assign(&mut block.watching, lane, is_watching);
     if is_watching {
         scheduler.watches.set(&mut block.watches[lane], seen);

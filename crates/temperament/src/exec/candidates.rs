@@ -2,6 +2,7 @@
 
 use super::thinker::Thinker;
 use crate::definitions::{Project, TargetFilter, Targets};
+use crate::formula::LANES;
 use crate::store::{Own, Storage, View, select_targets};
 use crate::value::time::NEVER;
 use crate::value::{EntityId, KeyIndex, time};
@@ -39,6 +40,33 @@ impl Candidates {
         }
     }
 
+    /// The handles that are still to come, if they are in a list. The agent's own may be among them.
+    #[inline]
+    pub(crate) fn listed<'v>(&self, view: View<'v>) -> &'v [u32] {
+        view.list(&view.project.keys[self.key]).get(self.next..).unwrap_or_default()
+    }
+
+    /// Takes the next from a list, as many as fit. Gives how many.
+    pub(crate) fn fill(&mut self, view: View, handles: &mut [u32; LANES]) -> usize {
+        let (listed, mut count) = (self.listed(view), 0);
+        for &handle in listed.iter().take(LANES) {
+            handles[count % LANES] = handle;
+            count += usize::from(handle != self.but);
+        }
+        self.next += listed.len().min(LANES);
+        count
+    }
+
+    pub(crate) fn contains(self, view: View, entity: EntityId) -> bool {
+        let (key, handle) = (&view.project.keys[self.key], view.world.entities.handle_or_none(Some(entity)));
+        let is_held = if key.list.is_some() {
+            self.listed(view).contains(&handle)
+        } else {
+            view.handle_at(key, 0) == Some(handle)
+        };
+        is_held && handle != self.but
+    }
+
     pub(crate) fn all(mut self, view: View<'_>) -> impl Iterator<Item = EntityId> {
         std::iter::from_fn(move || self.next(view))
     }
@@ -58,6 +86,11 @@ fn look(thinker: &mut Thinker, targets: Targets, filter: &TargetFilter, kept: Ke
             }
         }
         None => thinker.dependencies.mask |= filter.mask,
+    }
+    #[cfg(feature = "unstable-tools")]
+    if let Some(when) = filter.when.as_ref().filter(|_| thinker.scratch.reads.is_some()) {
+        let all: Vec<_> = thinker.view().candidates(targets.key).collect();
+        all.into_iter().for_each(|target| thinker.log_read(when, Some(target)));
     }
     let mut chosen = std::mem::take(&mut thinker.scratch.query.handles);
     thinker.read(|reader| select_targets(reader, targets, &mut chosen));

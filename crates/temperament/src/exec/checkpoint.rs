@@ -48,6 +48,7 @@ impl Checkpoint {
         }
         (block.masks[lane], block.alarms[lane]) = (self.mask, self.alarm);
         assign(&mut block.awake, lane, self.is_awake);
+        assign(&mut block.settled, lane, false);
         assign(&mut block.reported, lane, self.is_reported);
     }
 

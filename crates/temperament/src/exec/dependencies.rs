@@ -12,6 +12,8 @@ pub(crate) struct Dependencies {
     pub alarm: Time,
     /// Whether thinking again could do something even if nothing changes.
     pub restless: bool,
+    /// The same, except that a check by column can stand in for that think.
+    pub is_unconfirmed: bool,
     /// The inputs that it read through checks by column. These are left out of `mask`.
     pub checked_mask: DirtyMask,
     /// One bit for each check that it reached.
@@ -25,6 +27,7 @@ impl Dependencies {
         mask: DirtyMask::NOTHING,
         alarm: NEVER,
         restless: false,
+        is_unconfirmed: false,
         checked_mask: DirtyMask::NOTHING,
         checked: 0,
         held: 0,

@@ -1,6 +1,6 @@
 //! Formulas and what they read, in the form that explanations show. Nothing here decides anything.
 
-use crate::definitions::{Consideration, Input, Owner, Project, ResponseCurve, Scope};
+use crate::definitions::{Consideration, Input, Owner, Project, ResponseCurve};
 use crate::formula::{DirtyMask, Expr, FAR, Formula, Slot};
 use crate::report::{ConsiderationReport, FormulaReport, NamedValue, TacticReport, TacticVerdict};
 use crate::scheduler::Scheduler;
@@ -78,7 +78,7 @@ impl<'a> Describer<'a> {
             Input::PlanCost(goal) => (format!("plan_cost('{}')", project.goals.name(goal)), ValueType::Number),
             Input::RouteCost(_) => ("route_cost".to_owned(), ValueType::Number),
             Input::Layer(layer) => (project.layers.name(layer).to_string(), ValueType::Number),
-            Input::Age(owner, stamp) => (format!("age({})", self.stamped_name(owner, stamp)?), ValueType::Number),
+            Input::Age(owner, stamp) => (format!("age({})", project.stamped_name(owner, stamp)?), ValueType::Number),
             Input::Shared(Owner::Entity(holder), column) => {
                 let mut fields = project.fields.iter().skip(1);
                 let (_, name, field) =
@@ -107,17 +107,6 @@ impl<'a> Describer<'a> {
             (None, Input::It) => Some("it".to_owned()),
             (None, _) => Some("target".to_owned()),
         }
-    }
-
-    fn stamped_name(&self, owner: Owner, stamp: u32) -> Option<&str> {
-        let project = self.view.project;
-        let (keys, scope) = match owner {
-            Owner::Agent => (&project.keys, Scope::Agent),
-            Owner::Group => (&project.keys, Scope::Group),
-            Owner::World => (&project.keys, Scope::World),
-            Owner::Entity(_) => (&project.fields, Scope::Entity),
-        };
-        keys.iter().find(|(.., key)| key.scope == scope && key.stamp == Some(stamp)).map(|(_, name, _)| name)
     }
 
     pub(crate) fn formula(&self, expr: &Expr) -> FormulaReport {

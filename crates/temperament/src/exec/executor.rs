@@ -31,14 +31,22 @@ pub(crate) struct Tally {
     pub(crate) writes: u32,
     /// `Plan` nodes entered with their goal already met.
     pub(crate) idle_plans: u32,
-    /// Nodes that began to run or moved on, and tactics that tried to take over.
+    /// Nodes that began to run or moved on.
     pub(crate) transitions: u32,
+    /// Tactics that were good enough to take over.
+    pub(crate) challenges: u32,
 }
 
 impl Tally {
     /// Whether the think only looked, and found all as it was.
     #[inline(always)]
     pub(crate) fn is_quiet(self) -> bool {
+        self.is_still() && self.challenges == 0
+    }
+
+    /// The same, though a tactic may have been kept out.
+    #[inline(always)]
+    pub(crate) fn is_still(self) -> bool {
         self.endings | self.effects | self.transitions == 0
     }
 }
@@ -248,6 +256,12 @@ impl<T: Tracer> Executor<'_, T> {
         Some(self.sheet.get(column.0 as usize)?[self.lane % crate::formula::LANES])
     }
 
+    /// `check` is the column's bit among the checks, or 0.
+    #[inline(always)]
+    pub(crate) fn checked_column(&mut self, column: Column, check: u32) -> Option<f32> {
+        self.column(column).inspect(|_| self.thinker.dependencies.checked |= check)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn holds(&mut self, condition: &Condition) -> bool {
         match self.column(condition.column) {
@@ -285,6 +299,15 @@ impl<T: Tracer> Executor<'_, T> {
     pub(crate) fn stay_awake(&mut self) {
         self.thinker.dependencies.restless = true;
         self.resuming = false;
+    }
+
+    /// Like [`stay_awake`](Self::stay_awake), for a node whose next visit would do no more than its `check` does.
+    #[inline(always)]
+    pub(crate) fn stay_awake_unless_confirmed(&mut self, check: u32) {
+        if self.thinker.dependencies.checked & check == 0 || self.thinker.scheduler.is_some() {
+            return self.stay_awake();
+        }
+        (self.thinker.dependencies.is_unconfirmed, self.resuming) = (true, false);
     }
 
     /// A number in 0..1 from the agent's own generator.

@@ -5,15 +5,16 @@
 
 use std::iter::once_with;
 
+use super::arguments::{arguments_differ, make_arguments};
 use super::scratch::ThinkScratch;
 use super::settings::Tick;
 use super::sleep::MOVING;
 use crate::commands::{Arguments, Command, Outcome};
-use crate::definitions::{Flowchart, Jump};
+use crate::definitions::{Flowchart, Jump, Stage, Test, Transition};
 use crate::formula::{DirtyMask, Formula, LANES};
-use crate::store::{AgentData, Block, LaneSet, View, lanes};
-use crate::value::Ticket;
+use crate::store::{AgentData, Block, LaneSet, Profile, Reader, Use, View, lanes, row};
 use crate::value::time::NEVER;
+use crate::value::{ActionId, GuardIndex, Ticket, Time};
 
 /// Where the flowchart has led each agent of a block.
 #[derive(Debug)]
@@ -46,6 +47,7 @@ impl FlowchartPass {
     ) -> Decided {
         let strangers = lanes(agents & !block.charted).filter(|&lane| !block.find_compact_state(chart, lane));
         let agents = strangers.fold(agents, |agents, lane| agents & !(1 << lane));
+        let agents = if chart.has_timers { agents & !block.overdue(tick, chart, agents) } else { agents };
         let all = self.find_transitions(scratch, tick, chart, block, agents);
         lanes(all & !block.charted).for_each(|lane| block.fold(chart, lane));
 
@@ -56,6 +58,13 @@ impl FlowchartPass {
             emitting |= u64::from(emits) << lane;
             restless |= u64::from(transition.restless) << lane;
             compact.stage = transition.stage;
+        }
+        if chart.has_timers {
+            lanes(all)
+                .for_each(|lane| block.set_timers(tick, chart, lane, &chart.transitions[self.0[lane].position()]));
+        }
+        if chart.has_arguments {
+            emitting |= self.review_arguments(scratch, tick, chart, block, all);
         }
         block.awake = block.awake & !all | restless;
         block.reported &= !all;
@@ -86,13 +95,16 @@ impl FlowchartPass {
         for lane in lanes(agents & !resuming) {
             (block.masks[lane], block.alarms[lane]) = (DirtyMask::NOTHING, NEVER);
         }
-        let (tests, Block { data, masks, .. }) = (&chart.tests[..], block);
+        let (tests, Block { data, masks, alarms, .. }) = (&chart.tests[..], block);
         let columns = &data.columns[..];
         while testing != 0 {
             for lane in lanes(std::mem::take(&mut testing)) {
                 let test = &tests[self.0[lane].position()];
                 let holds = match columns.get(test.column as usize) {
                     Some(column) => (test.low <= column[lane]) & (column[lane] <= test.high),
+                    None if test.column == Test::TIMER => {
+                        has_cooled(tick, &data.profiles[lane], GuardIndex(test.formula), &mut alarms[lane])
+                    }
                     None => scratch.holds(tick, data, lane, &chart.formulas[test.formula as usize]),
                 };
                 let jump = test.next[usize::from(holds)];
@@ -107,10 +119,46 @@ impl FlowchartPass {
         lanes(agents).fold(agents, |found, lane| found & !(u64::from(self.0[lane] == Jump::WALK) << lane))
     }
 
-    /// Stops an agent's action, starts its next, or both.
+    /// Gives the agents whose action runs on with other arguments. Each agent now depends on what its action's read.
+    fn review_arguments(
+        &self,
+        scratch: &mut ThinkScratch,
+        tick: Tick,
+        chart: &Flowchart,
+        block: &mut Block,
+        agents: LaneSet,
+    ) -> LaneSet {
+        // A start replaces these, and would wait for each in turn.
+        std::hint::black_box(lanes(agents).fold(0, |all, lane| all ^ block.charted_arguments[lane].touch()));
+        lanes(agents).fold(0, |updated, lane| {
+            let transition = &chart.transitions[self.0[lane].position()];
+            let stage = &chart.stages[usize::from(transition.stage)];
+            let Some(given) = &stage.arguments else { return updated };
+            given.iter().for_each(|argument| block.masks[lane] |= argument.mask());
+            let action = &tick.project.actions[stage.action];
+            let differs = transition.starts.is_none() && {
+                let frame = scratch.read(tick, &block.data, lane, |reader| reader.frame(action, given));
+                arguments_differ(tick.world, (action, &frame), &block.charted_arguments[lane])
+            };
+            updated | u64::from(differs) << lane
+        })
+    }
+
+    /// Stops an agent's action, starts its next, or both. Or else it updates the arguments of the one that runs on.
     #[inline(always)]
-    pub(crate) fn emit(&self, scratch: &mut ThinkScratch, chart: &Flowchart, block: &mut Block, lane: usize) {
-        let (transition, compact) = (&chart.transitions[self.0[lane].position()], &mut block.compact_states[lane]);
+    pub(crate) fn emit(
+        &self,
+        scratch: &mut ThinkScratch,
+        tick: Tick,
+        chart: &Flowchart,
+        block: &mut Block,
+        lane: usize,
+    ) {
+        let transition = &chart.transitions[self.0[lane].position()];
+        let stage = &chart.stages[usize::from(transition.stage)];
+        let arguments =
+            if chart.has_arguments { scratch.renew_arguments(tick, stage, block, lane) } else { Arguments::default() };
+        let compact = &mut block.compact_states[lane];
         let (agent, first, commands) = (compact.id, scratch.executor.commands.len(), &mut scratch.executor.commands);
         if compact.outcome.is_none()
             && let Some((action, reason)) = transition.ends
@@ -123,19 +171,83 @@ impl FlowchartPass {
             compact.has_effects = transition.has_effects;
             let ticket = Ticket::from_parts(agent, compact.serial);
             // `push` would build it on the stack and stall on copying it, for a tenth of the whole think.
-            commands.extend(once_with(|| Command::Start { agent, action, ticket, arguments: Arguments::default() }));
+            commands.extend(once_with(|| Command::Start { agent, action, ticket, arguments }));
+        } else if transition.ends.is_none() {
+            let (action, ticket) =
+                (ActionId(tick.project.actions.id(stage.action)), Ticket::from_parts(agent, compact.serial));
+            commands.push(Command::Update { agent, action, ticket, arguments });
         }
         scratch.note_batch(compact.order, first);
     }
 }
 
+/// If not, the agent wakes when it has.
+fn has_cooled(tick: Tick, profile: &Profile, what: GuardIndex, alarm: &mut Time) -> bool {
+    let until = profile.extras.as_ref().map_or(0, |extras| extras.guards.timer(Use { what, target: None }));
+    let has_cooled = until <= tick.world.now;
+    *alarm = if has_cooled { *alarm } else { until.min(*alarm) };
+    has_cooled
+}
+
+impl Block {
+    /// Those of these agents for whom a deadline has come.
+    fn overdue(&self, tick: Tick, chart: &Flowchart, agents: LaneSet) -> LaneSet {
+        lanes(agents).fold(0, |overdue, lane| {
+            let (timers, memory) = (
+                &chart.stages[usize::from(self.compact_states[lane].stage)].timers,
+                self.memory_of(tick.project, lane),
+            );
+            overdue
+                | u64::from(timers.iter().any(|timer| timer.is_deadline && memory[timer.word] <= tick.world.now))
+                    << lane
+        })
+    }
+
+    /// Sets the timers that a transition has entered, and has the agent wake for the first deadline.
+    #[inline(always)]
+    fn set_timers(&mut self, tick: Tick, chart: &Flowchart, lane: usize, transition: &Transition) {
+        let memory =
+            &mut self.memory[row(lane, tick.project.character(self.data.character).program.brain.memory_words)];
+        for (position, timer) in chart.stages[usize::from(transition.stage)].timers.iter().enumerate() {
+            if position >= usize::from(transition.kept_timers) {
+                memory[timer.word] = timer.length.saturating_add(if timer.is_deadline { tick.world.now } else { 0 });
+            }
+            self.alarms[lane] = self.alarms[lane].min(if timer.is_deadline { memory[timer.word] } else { NEVER });
+        }
+        self.next_alarm = self.next_alarm.min(self.alarms[lane]);
+    }
+}
+
 impl ThinkScratch {
+    #[inline(always)]
+    fn read<T>(
+        &mut self,
+        Tick { project, world, .. }: Tick,
+        data: &AgentData,
+        lane: usize,
+        read: impl FnOnce(&mut Reader) -> T,
+    ) -> T {
+        let mut reader = View { project, world, data, lane }.reader();
+        let result = read(&mut reader);
+        reader.warnings.iter().for_each(|&warning| self.thinker.warn(warning));
+        result
+    }
+
     #[cold]
     #[inline(never)]
-    fn holds(&mut self, Tick { project, world, .. }: Tick, data: &AgentData, lane: usize, formula: &Formula) -> bool {
-        let mut reader = View { project, world, data, lane }.reader();
-        let holds = reader.raw(formula) != 0.0;
-        reader.warnings.into_iter().for_each(|warning| self.thinker.warn(warning));
-        holds
+    fn holds(&mut self, tick: Tick, data: &AgentData, lane: usize, formula: &Formula) -> bool {
+        self.read(tick, data, lane, |reader| reader.raw(formula)) != 0.0
+    }
+
+    /// Gives a charted agent the arguments of this stage as they are now, and gives a copy of those.
+    #[inline(never)]
+    fn renew_arguments(&mut self, tick: Tick, stage: &Stage, block: &mut Block, lane: usize) -> Arguments {
+        self.executor.arguments.recycle(std::mem::take(&mut block.charted_arguments[lane]));
+        let Some(given) = &stage.arguments else { return Arguments::default() };
+        let action = &tick.project.actions[stage.action];
+        let frame = self.read(tick, &block.data, lane, |reader| reader.frame(action, given));
+        block.charted_arguments[lane] =
+            make_arguments(&mut self.executor.arguments, tick.world, (action, &frame), None);
+        block.charted_arguments[lane].clone()
     }
 }

@@ -1,6 +1,7 @@
 //! Thinking: walking a tree, halting, evaluating by column, and sleep.
 
 mod actions;
+mod arguments;
 mod candidates;
 mod checkpoint;
 mod checks;
@@ -13,6 +14,7 @@ mod flowchart;
 mod guards;
 mod inbox;
 mod notes;
+mod prefetch;
 mod reservations;
 mod results;
 mod scratch;
@@ -30,12 +32,14 @@ mod workers;
 
 pub(crate) use candidates::Candidates;
 pub(crate) use checks::{Confirmation, NOT_VISITED};
-pub(crate) use columns::{SheetPass, Wide};
+pub(crate) use columns::{FEWEST_FOR_COLUMNS, SheetPass, TargetPass, Wide, elapsed_in, emotion_by_column};
 pub(crate) use dependencies::Dependencies;
 pub(crate) use describe::Describer;
 pub(crate) use executor::{Behaviour, Executor};
 pub(crate) use inbox::QueuedEvent;
 pub(crate) use reservations::{Want, Wants};
+#[cfg(feature = "unstable-tools")]
+pub(crate) use scratch::FormulaRead;
 pub(crate) use scratch::{Audience, Batch, Challenger, Feedback, Message, Notice, SharedWrite, ThinkScratch};
 pub(crate) use search::{Answer, Searcher, Work, pose_passage};
 pub(crate) use settings::Tick;

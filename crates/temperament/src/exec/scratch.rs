@@ -1,5 +1,6 @@
 //! Working space that the thinks of one thread share, and what they leave for the engine.
 
+use super::columns::Columns;
 use crate::commands::{ArgumentPool, Arguments, Command};
 use crate::definitions::{NodeId, Signal, Warning};
 use crate::formula::Slot;
@@ -30,6 +31,9 @@ pub(crate) struct ExecutorScratch {
     pub arguments: ArgumentPool,
     pub(crate) announcements: Vec<Announcement>,
     pub(crate) challengers: Vec<Challenger>,
+    /// For scoring many targets at once.
+    pub(crate) target_columns: Columns,
+    pub(crate) wide_vectors: bool,
     /// The nodes under a cooldown that began to run in this think, and whose halt would take back all that they did.
     pub(crate) unannounced: Vec<NodeId>,
     /// Set for a trace that retells a think, in which a write that has been made must not be made again.
@@ -109,6 +113,18 @@ pub(crate) struct ThinkerScratch {
     pub warnings: Vec<Warning>,
     pub turn: Turn,
     pub feedback: Vec<Feedback>,
+    /// For a profile, every formula that the think has read.
+    #[cfg(feature = "unstable-tools")]
+    pub reads: Option<Vec<FormulaRead>>,
+}
+
+/// One read of a formula, with what `target` and parameters meant.
+#[cfg(feature = "unstable-tools")]
+#[derive(Clone, Debug)]
+pub(crate) struct FormulaRead {
+    pub expr: crate::formula::Expr,
+    pub target: Option<EntityId>,
+    pub arguments: Frame,
 }
 
 impl ThinkerScratch {

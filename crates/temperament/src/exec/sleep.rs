@@ -3,7 +3,7 @@
 use super::dependencies::Dependencies;
 use super::settings::{Settings, Tick};
 use crate::definitions::{Catalog, Program};
-use crate::formula::{DirtyMask, FAR};
+use crate::formula::{DirtyMask, FAR, Lanes};
 use crate::store::{AgentHooks, Block, LaneSet, assign, lanes, lanes_where};
 use crate::value::time::NEVER;
 
@@ -25,20 +25,30 @@ impl Block {
         program: &Program,
         lane: usize,
         dependencies: &Dependencies,
-        is_quiet: bool,
+        sheet: &[Lanes],
+        is_still: bool,
     ) {
-        assign(&mut self.awake, lane, dependencies.restless);
+        assign(&mut self.awake, lane, dependencies.restless | dependencies.is_unconfirmed);
         (self.masks[lane], self.alarms[lane]) = (dependencies.mask | dependencies.checked_mask, dependencies.alarm);
         self.allow_for_time(tick, lane);
         self.reported &= !(1 << lane);
         self.settled &= !(1 << lane);
-        if dependencies.checked != 0 && is_quiet && !dependencies.restless {
-            // With sleeping off, a check stands in for a think only where it covers all that the think read.
-            let is_covered = dependencies.mask == DirtyMask::NOTHING && self.alarms[lane] == NEVER;
-            if is_covered || (tick.settings.sleep && !self.reads_something_moving(tick, lane, dependencies.mask)) {
-                self.unchecked_masks[lane] = dependencies.mask;
-                self.settle(program, lane, dependencies);
+        if dependencies.checked == 0 || dependencies.restless || (!is_still && program.takes_turns) {
+            return;
+        }
+        let is_covered = dependencies.mask == DirtyMask::NOTHING;
+        let may_settle = match (tick.settings.sleep, is_still) {
+            // A check stands in for a think only where it covers all that the think read, apart from deadlines.
+            (false, _) => is_covered,
+            (true, true) => is_covered || !self.reads_something_moving(tick, lane, dependencies.mask),
+            // Who is woken must not depend on it, so the next think would have to leave the same dependencies.
+            (true, false) => {
+                is_covered && dependencies.alarm == NEVER && self.comes_back_to(program, lane, dependencies.checked)
             }
+        };
+        if may_settle {
+            self.unchecked_masks[lane] = dependencies.mask;
+            self.settle(program, lane, dependencies, sheet);
         }
     }
 

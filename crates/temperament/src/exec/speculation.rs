@@ -106,7 +106,9 @@ impl Speculations {
     ) {
         for block in blocks.iter_mut().filter(|block| block.due != 0) {
             let program = &tick.project.character(block.data.character).program;
-            for lane in lanes(if program.takes_turns { block.due } else { 0 }) {
+            let thinking = if program.takes_turns { block.due } else { 0 };
+            block.fetch(&program.brain, thinking);
+            for lane in lanes(thinking) {
                 self.all.resize_with(self.all.len().max(self.count + 1), Speculation::default);
                 let ahead = &mut self.all[self.count];
                 self.count += 1;

@@ -15,7 +15,7 @@ impl ThinkScratch {
     #[inline(always)]
     pub(crate) fn executor<'a, T: Tracer>(
         &'a mut self,
-        Tick { project, world, .. }: Tick<'a>,
+        Tick { project, world, settings }: Tick<'a>,
         character: &'a Character,
         block: &'a mut Block,
         lane: usize,
@@ -26,6 +26,7 @@ impl ThinkScratch {
             block.unfold(project, lane);
         }
         self.executor.unannounced.clear();
+        self.executor.wide_vectors = settings.wide_vectors;
         let (brain, data) = (&character.program.brain, &mut block.data);
         self.thinker.keeps_own_edits = brain.cleans_up;
         if brain.cleans_up {
@@ -106,10 +107,10 @@ impl ThinkScratch {
         if takes_turns {
             executor.thinker.end_turn(executor.tally.is_quiet());
         }
-        let (dependencies, is_quiet) = (executor.thinker.dependencies, executor.tally.is_quiet());
+        let (dependencies, is_still) = (executor.thinker.dependencies, executor.tally.is_still());
         if self.executor.commands.len() > start {
             self.note_batch(block.data.profiles[lane].order, start);
         }
-        block.rest(tick, &character.program, lane, &dependencies, is_quiet);
+        block.rest(tick, &character.program, lane, &dependencies, sheet, is_still);
     }
 }

@@ -1,12 +1,13 @@
 //! An agent as the executor sees it during a think.
 
+use super::arguments::{arguments_differ, make_arguments};
 use super::dependencies::Dependencies;
 use super::scratch::{Feedback, OwnEdit, SharedWrite, ThinkerScratch};
 use crate::commands::{ArgumentPool, Arguments};
 use crate::definitions::{Action, Change, Input, Project, Scope, Signal, Warning, Write};
-use crate::formula::{DirtyMask, Expr, LANES, Slot, ValueExpr};
+use crate::formula::{DirtyMask, Expr, Formula, LANES, Slot, ValueExpr};
 use crate::scheduler::{ClaimReader, GroupCooldown, Scheduler};
-use crate::store::{AgentData, Edit, Extras, Frame, GuardState, Own, Profile, Reader, Storage, View, World};
+use crate::store::{AgentData, Edit, Extras, GuardState, Own, Profile, Reader, Storage, View, World};
 use crate::value::{EntityId, GuardIndex, KeyIndex, Parts, Time, Value};
 
 pub(crate) struct Thinker<'a> {
@@ -36,13 +37,15 @@ impl Thinker<'_> {
         self.data.profiles[self.lane].extras_mut()
     }
 
+    #[inline]
     pub(crate) fn read<T>(&mut self, read: impl FnOnce(&mut Reader) -> T) -> T {
         let view = View { project: self.project, world: self.world, data: self.data, lane: self.lane };
         let mut reader = Reader { arguments: &self.scratch.frame, estimates: &self.scratch.estimates, ..view.reader() };
         reader.aim(self.target);
         let result = read(&mut reader);
-        for warning in std::mem::take(&mut reader.warnings) {
-            self.scratch.warn(warning);
+        let warnings = reader.warnings;
+        if !warnings.is_empty() {
+            warnings.into_iter().for_each(|warning| self.scratch.warn(warning));
         }
         result
     }
@@ -54,11 +57,28 @@ impl Thinker<'_> {
         if expr.mask.overlaps(DirtyMask::SEARCH) {
             self.refresh_estimates(&expr.searches);
         }
+        #[cfg(feature = "unstable-tools")]
+        if self.scratch.reads.is_some() {
+            self.log_read(expr, self.target);
+        }
+    }
+
+    #[cfg(feature = "unstable-tools")]
+    #[cold]
+    pub(super) fn log_read(&mut self, expr: &Expr, target: Option<EntityId>) {
+        let read = || super::FormulaRead { expr: expr.clone(), target, arguments: self.scratch.frame.clone() };
+        let read = self.scratch.reads.is_some().then(read);
+        self.scratch.reads.iter_mut().zip(read).for_each(|(reads, read)| reads.push(read));
     }
 
     #[inline(never)]
     fn read_slot(&mut self, slot: Slot) -> f32 {
         self.read(|reader| reader.read(slot))
+    }
+
+    #[inline(never)]
+    fn read_formula(&mut self, formula: &Formula) -> f32 {
+        self.read(|reader| reader.raw(formula))
     }
 
     /// Whether this think has written to a shared blackboard, which takes effect only at the end of the tick.
@@ -87,14 +107,6 @@ impl Thinker<'_> {
         }
     }
 
-    fn argument_values<'s>(&'s self, action: &'s Action) -> impl Iterator<Item = Value> + 's {
-        action
-            .parameters
-            .iter()
-            .zip(&self.scratch.frame)
-            .map(|(parameter, parts)| self.world.value(parameter.value_type, *parts))
-    }
-
     pub(crate) fn warn(&mut self, warning: Warning) {
         self.scratch.warn(warning);
     }
@@ -111,6 +123,9 @@ impl Thinker<'_> {
     #[inline(always)]
     pub(crate) fn raw(&mut self, expr: &Expr) -> f32 {
         self.depend_on(expr);
+        if expr.formula.routine().is_some() {
+            return self.read_formula(&expr.formula);
+        }
         expr.formula.evaluate(
             #[inline(always)]
             |slot| match self.project.inputs[slot.index()] {
@@ -169,8 +184,7 @@ impl Thinker<'_> {
 
     pub(crate) fn load_arguments(&mut self, action: &Action, given: &[ValueExpr]) {
         given.iter().flat_map(|argument| &argument.parts).for_each(|part| self.depend_on(part));
-        let mut frame: Frame = self.read(|reader| given.iter().map(|argument| reader.parts(argument)).collect());
-        frame.extend(action.parameters[given.len()..].iter().map(|parameter| parameter.default_parts()));
+        let mut frame = self.read(|reader| reader.frame(action, given));
         if let Some(picks) = self.scratch.picks {
             for (parts, pick) in frame.iter_mut().zip(picks).take(action.picks.len()) {
                 parts[0] = self.world.entities.handle_or_none(pick) as f32;
@@ -184,17 +198,11 @@ impl Thinker<'_> {
         if action.is_bare() && self.target.is_none() {
             return Arguments::default();
         }
-        pool.make(|payload| {
-            payload.target = self.target;
-            payload.values.extend(
-                action.parameters.iter().map(|parameter| parameter.name.clone()).zip(self.argument_values(action)),
-            );
-        })
+        make_arguments(pool, self.world, (action, &self.scratch.frame), self.target)
     }
 
     pub(crate) fn arguments_differ(&self, action: &Action, from: &Arguments) -> bool {
-        from.iter().len() != action.parameters.len()
-            || self.argument_values(action).zip(from.iter()).any(|(now, (_, then))| now != *then)
+        arguments_differ(self.world, (action, &self.scratch.frame), from)
     }
 
     pub(super) fn claims(&mut self) -> Option<ClaimReader<'_>> {

@@ -1,17 +1,17 @@
 //! Running the thinks of one block, each in the cheapest way that gives the same result.
 
 use super::checks::CheckPass;
-use super::columns::{Columns, SheetPass, Wide, fetch};
+use super::columns::{Columns, FEWEST_FOR_COLUMNS, SheetPass, Wide, fetch};
 use super::flowchart::FlowchartPass;
 use super::inbox::Inbox;
 use super::scratch::ThinkScratch;
 use super::settings::Tick;
 use super::speculation::Speculations;
 use crate::definitions::Character;
-use crate::store::{Block, LaneSet, Warnings, lanes, row};
+use crate::store::{Block, LaneSet, Warnings, lanes};
 
-/// With fewer agents due than this, evaluating all 64 by column costs more than evaluating those few.
-const FEWEST_FOR_COLUMNS: u32 = 6;
+/// A sheet of cheap formulas pays only where it confirms many agents.
+const FEWEST_FOR_CHEAP_COLUMNS: u32 = 24;
 
 /// One thread's working space and results.
 #[derive(Debug, Default)]
@@ -31,8 +31,11 @@ impl Worker {
         for block in blocks.iter_mut().filter(|block| block.due != 0) {
             let character = tick.project.character(block.data.character);
             let by_column = self.evaluate_sheet(tick, character, block);
-            let thinking = block.due & !self.confirm(tick, character, block, by_column);
+            block.confirmed = self.confirm(tick, character, block, by_column);
+            let thinking = block.due & !block.confirmed;
             if character.program.takes_turns {
+                block.confirmed |= self.follow_before_turns(tick, character, block, thinking, by_column);
+                let thinking = thinking & !block.confirmed;
                 (block.due, block.kept.agents) = (thinking, by_column);
                 if thinking & by_column != 0 {
                     let columns = block.kept.results.len();
@@ -41,7 +44,7 @@ impl Worker {
                 continue;
             }
             let Some(chart) = &character.program.flowchart else {
-                block.fetch(character.program.brain.nodes.len(), thinking);
+                block.fetch(&character.program.brain, thinking);
                 lanes(thinking).for_each(|lane| self.walk(tick, character, block, lane, by_column));
                 continue;
             };
@@ -50,12 +53,33 @@ impl Worker {
             let decided = self.flowchart.follow(&mut self.scratch, tick, chart, block, candidates);
             for lane in lanes(thinking & !decided.all | decided.emitting) {
                 if decided.emitting >> lane & 1 == 1 {
-                    self.flowchart.emit(&mut self.scratch, chart, block, lane);
+                    self.flowchart.emit(&mut self.scratch, tick, chart, block, lane);
                 } else {
                     self.walk(tick, character, block, lane, by_column);
                 }
             }
         }
+    }
+
+    /// Gives the agents that the flowchart has thought for, who need no turn. It never leads to a search or a claim.
+    fn follow_before_turns(
+        &mut self,
+        tick: Tick,
+        character: &Character,
+        block: &mut Block,
+        thinking: LaneSet,
+        by_column: LaneSet,
+    ) -> LaneSet {
+        let Some(chart) = &character.program.flowchart else { return 0 };
+        // The end of a turn tidies what earlier ones have left with the scheduler. A charted agent has had none since.
+        let is_involved =
+            |&lane: &usize| block.data.profiles[lane].extras.as_ref().is_some_and(|extras| !extras.searches.is_idle());
+        let involved =
+            lanes(thinking & !block.charted).filter(is_involved).fold(block.watching, |set, lane| set | 1 << lane);
+        let candidates = thinking & !involved & !block.suspended & (!by_column | block.resuming(tick.settings));
+        let decided = self.flowchart.follow(&mut self.scratch, tick, chart, block, candidates);
+        lanes(decided.emitting).for_each(|lane| self.flowchart.emit(&mut self.scratch, tick, chart, block, lane));
+        decided.all
     }
 
     #[inline(never)]
@@ -70,7 +94,7 @@ impl Worker {
         if settled == 0 {
             return 0;
         }
-        let checks = CheckPass { program: &character.program, results: &self.columns.results, found: &block.found };
+        let checks = CheckPass { program: &character.program, results: &self.columns.results, block };
         let confirmed = settled & !checks.run(tick.settings.wide_vectors);
         block.let_sleep(tick, confirmed);
         confirmed
@@ -80,7 +104,13 @@ impl Worker {
     fn evaluate_sheet(&mut self, tick: Tick, character: &Character, block: &Block) -> LaneSet {
         let sheet = &character.program.sheet;
         let due = block.due & block.served_by(sheet);
-        if sheet.steps.is_empty() || due.count_ones() < FEWEST_FOR_COLUMNS {
+        let fewest = match &character.program.flowchart {
+            _ if sheet.is_dear => FEWEST_FOR_COLUMNS,
+            Some(chart) if chart.is_whole => return 0,
+            _ => FEWEST_FOR_CHEAP_COLUMNS,
+        };
+        // An agent that only takes an outcome reads few conditions, or none.
+        if sheet.steps.is_empty() || (due & !block.resuming(tick.settings)).count_ones() < fewest {
             return 0;
         }
         let Tick { project, world, settings } = tick;
@@ -89,22 +119,5 @@ impl Worker {
         }
         due & !SheetPass { project, world, data: &block.data, sheet, due, columns: &mut self.columns }
             .run(settings.wide_vectors)
-    }
-}
-
-impl Block {
-    /// Touches the tree state of these agents, so that their thinks do not each wait for memory in turn.
-    #[inline(always)]
-    fn fetch(&self, nodes: usize, thinking: LaneSet) {
-        let all = lanes(thinking).fold(0, |all, lane| {
-            // Of a large brain a think reads only a little, and which part is not known yet.
-            let statuses = self.statuses[row(lane, nodes)]
-                .iter()
-                .step_by(16)
-                .take(4)
-                .fold(0, |all, node_status| all ^ node_status.0);
-            all ^ statuses ^ self.states[lane].last_serial ^ self.data.profiles[lane].group
-        });
-        std::hint::black_box(all);
     }
 }

@@ -20,4 +20,6 @@ pub use answer::{Suggestion, WhyNot};
 pub(crate) use build::explain_agent;
 pub use explanation::Explanation;
 pub use outline::NodeOutline;
+#[cfg(feature = "unstable-tools")]
+pub(crate) use sandbox::formulas_read;
 pub(crate) use why_not::ask_why_not;

@@ -129,3 +129,13 @@ impl<'e> Sandbox<'e> {
         (executor.tracer, executor.thinker.dependencies)
     }
 }
+
+/// The formulas that the agent would read if it thought afresh now. A copy's values are stale, so nothing goes by column.
+#[cfg(feature = "unstable-tools")]
+pub(crate) fn formulas_read(engine: &Engine, slot: AgentSlot) -> Vec<crate::exec::FormulaRead> {
+    let Sandbox { mut block, mut scratch, .. } = Sandbox::new(engine, slot);
+    let tick = Tick { project: &engine.definitions.project, world: &engine.world, settings: &engine.settings };
+    scratch.thinker.reads = Some(Vec::new());
+    scratch.take_turn(tick, &mut block, LANE, &engine.scheduler, 0);
+    scratch.thinker.reads.unwrap_or_default()
+}

@@ -105,7 +105,7 @@ impl<'e> Trials<'e> {
                     None => world.to_mut().apply(self.project, group, key, edit),
                 }
             }
-            if !dependencies.restless {
+            if !dependencies.restless && !dependencies.is_unconfirmed {
                 break;
             }
         }

@@ -1,60 +1,34 @@
 //! A compiled formula: building one, evaluating it for one agent, and taking it apart.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::maths::through_points;
-use super::{Binary, Ternary, Unary};
-
-/// An input of a formula. The module that evaluates the formula decides what each one holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Slot(pub u32);
-
-impl Slot {
-    #[inline(always)]
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// One instruction. Its `Debug` text is hashed into the fingerprints of step costs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Op {
-    Constant(f32),
-    Read(Slot),
-    Unary(Unary),
-    Binary(Binary),
-    Ternary(Ternary),
-    /// The `Points` curve: takes the input, then x and y of this many points.
-    Points(u32),
-}
-
-impl Op {
-    /// Whether its result is always 0 or 1.
-    pub(crate) fn gives_condition(self) -> bool {
-        use Binary::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
-        matches!(
-            self,
-            Op::Unary(Unary::Not)
-                | Op::Binary(And | Or | Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
-        )
-    }
-
-    pub(crate) fn operands(self) -> usize {
-        match self {
-            Op::Constant(_) | Op::Read(_) => 0,
-            Op::Unary(_) => 1,
-            Op::Binary(_) => 2,
-            Op::Ternary(_) => 3,
-            Op::Points(count) => 1 + 2 * count as usize,
-        }
-    }
-}
+use super::routine::{Origin, Routine};
+use super::{Binary, Op, Slot, Ternary, Unary};
 
 /// Formulas that need no more stack than this are evaluated without allocating.
 const INLINE_STACK: usize = 24;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Formula {
     ops: Vec<Op>,
     stack_depth: usize,
+    /// Any change to `ops` drops it.
+    routine: Option<Arc<Routine>>,
+}
+
+/// Equal formulas print the same, with a routine or without.
+impl fmt::Debug for Formula {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.ops.fmt(formatter)
+    }
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.ops == other.ops
+    }
 }
 
 impl Formula {
@@ -62,11 +36,11 @@ impl Formula {
     pub(crate) const BYTES_PER_OPERATION: usize = 12;
 
     pub(crate) fn constant(value: f32) -> Self {
-        Self { ops: vec![Op::Constant(value)], stack_depth: 1 }
+        Self { ops: vec![Op::Constant(value)], stack_depth: 1, routine: None }
     }
 
     pub(crate) fn read(slot: Slot) -> Self {
-        Self { ops: vec![Op::Read(slot)], stack_depth: 1 }
+        Self { ops: vec![Op::Read(slot)], stack_depth: 1, routine: None }
     }
 
     /// About how much memory it takes.
@@ -83,6 +57,7 @@ impl Formula {
             self.ops.extend_from_slice(&other.ops);
         }
         self.ops.push(op);
+        self.routine = None;
         if all_constant { Self::constant(self.evaluate(|_| 0.0)) } else { self }
     }
 
@@ -99,6 +74,7 @@ impl Formula {
         self.stack_depth = self.stack_depth.max(1 + right.stack_depth);
         self.ops.extend_from_slice(&right.ops);
         self.ops.push(Op::Binary(operator));
+        self.routine = None;
         self
     }
 
@@ -114,13 +90,27 @@ impl Formula {
         {
             otherwise = test.ternary(Ternary::If, &value, &otherwise);
         }
-        let mut whole = Self { ops: Vec::new(), stack_depth: 0 };
+        let mut whole = Self { ops: Vec::new(), stack_depth: 0, routine: None };
         for (below, part) in cases.iter().flat_map(|(test, value)| [test, value]).chain([&otherwise]).enumerate() {
             whole.stack_depth = whole.stack_depth.max(below + part.stack_depth);
             whole.ops.extend_from_slice(&part.ops);
         }
         whole.ops.extend(cases.iter().map(|_| Op::Ternary(Ternary::If)));
         whole
+    }
+
+    /// Adds a routine, if that is faster and `allowance` has the operations for it.
+    pub(crate) fn with_routine<'f>(mut self, origin: &dyn Fn(Slot) -> Origin<'f>, allowance: &mut usize) -> Self {
+        let is_short = matches!(self.ops[..], [_] | [Op::Read(_), Op::Constant(_), Op::Binary(_)]);
+        if !is_short && self.routine.is_none() {
+            self.routine = Routine::of(&self.ops, origin, allowance).map(Arc::new);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn routine(&self) -> Option<&Routine> {
+        self.routine.as_deref()
     }
 
     pub(crate) fn ops(&self) -> &[Op] {
@@ -149,12 +139,19 @@ impl Formula {
             [Op::Constant(value)] => value,
             [Op::Read(slot)] => read(slot),
             [Op::Read(slot), Op::Constant(value), Op::Binary(operator)] => operator.apply(read(slot), value),
-            _ if self.stack_depth <= INLINE_STACK => self.run(&mut [0.0; INLINE_STACK], &mut read),
-            _ => self.run(&mut vec![0.0; self.stack_depth], &mut read),
+            _ => self.evaluate_postfix(&mut read),
         }
     }
 
-    fn run(&self, stack: &mut [f32], read: &mut impl FnMut(Slot) -> f32) -> f32 {
+    #[inline(never)]
+    fn evaluate_postfix(&self, read: &mut impl FnMut(Slot) -> f32) -> f32 {
+        let (mut inline, mut deep) = ([0.0; INLINE_STACK], Vec::new());
+        let stack = if self.stack_depth <= INLINE_STACK {
+            &mut inline[..]
+        } else {
+            deep.resize(self.stack_depth, 0.0);
+            &mut deep
+        };
         // The top of the stack stays in a register; `stack[0]` is never read.
         let (mut top, mut len) = (0.0, 0);
         for op in &self.ops {

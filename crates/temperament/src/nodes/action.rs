@@ -3,12 +3,12 @@
 use super::node::{Node, Written};
 use crate::commands::StopReason;
 use crate::compile::{
-    Can, Compiler, Context, Endings, Flow, Loading, NodeSource, Review, TreeBuilder, Typed, action_named,
+    Can, Compiler, Context, Endings, Flow, Loading, NodeSource, Review, SheetBuilder, TreeBuilder, Typed, action_named,
     make_room_for_argument, new_parameter, unknown,
 };
-use crate::definitions::{Activity, Catalog, NodeId, Parameter, Project, Shape};
+use crate::definitions::{Activity, Catalog, Column, ColumnCheck, NodeId, Parameter, Project, Shape};
 use crate::exec::{Executor, Status, Tracer};
-use crate::formula::ValueExpr;
+use crate::formula::{DirtyMask, ValueExpr};
 use crate::schema::{Field, Schema, Type};
 use crate::source::{Fault, Origin};
 use crate::syntax::Name;
@@ -23,6 +23,10 @@ pub(crate) struct Do {
     action: ActionIndex,
     /// For the action's first parameters; the rest take their defaults.
     arguments: Vec<ValueExpr>,
+    /// The column of each argument that is not constant, if they all have one and the action reads nothing else.
+    columns: Vec<Column>,
+    /// Their bits among the sheet's checks, or 0.
+    checks: u32,
 }
 
 impl Written for Do {
@@ -37,7 +41,13 @@ impl Written for Do {
 
     fn compile<'a>(tree: &mut TreeBuilder<'_, 'a>, source: &NodeSource<'a, '_>) -> Option<Self> {
         let name = tree.compiler.name_field(source.given, ACTION)?;
-        compile_call(tree.compiler, &name, source.given.get(ARGUMENTS), &source.site.context)
+        let mut call = compile_call(tree.compiler, &name, source.given.get(ARGUMENTS), &source.site.context)?;
+        let varying = call.arguments.iter().filter(|argument| argument.mask() != DirtyMask::NOTHING);
+        let columns: Option<_> =
+            varying.map(|argument| tree.sheet.argument(&tree.compiler.project, argument)).collect();
+        let action = &tree.compiler.project.actions[call.action];
+        call.columns = columns.filter(|_| action.conditions().next().is_none() && !action.instant).unwrap_or_default();
+        Some(call)
     }
 }
 
@@ -62,7 +72,15 @@ impl Node for Do {
     }
 
     fn tick(&self, executor: &mut Executor<impl Tracer>, node: NodeId) -> Status {
-        executor.tick_action(node, self.action, &self.arguments)
+        if self.checks == 0 || executor.sheet.is_empty() {
+            return executor.tick_action(node, self.action, &self.arguments);
+        }
+        // All that its arguments read is checked by column.
+        let before = std::mem::take(&mut executor.thinker.dependencies.mask);
+        let status = executor.tick_action(node, self.action, &self.arguments);
+        let read = std::mem::replace(&mut executor.thinker.dependencies.mask, before);
+        executor.thinker.dependencies.note_columns(read, self.checks, false);
+        status
     }
 
     fn halt(&self, executor: &mut Executor<impl Tracer>, node: NodeId, reason: StopReason) -> Status {
@@ -70,7 +88,12 @@ impl Node for Do {
     }
 
     fn flow(&self) -> Flow<'_> {
-        Flow::Action(self.action)
+        Flow::Action(self.action, &self.arguments)
+    }
+
+    fn add_checks(&mut self, sheet: &mut SheetBuilder, _: NodeId) {
+        let bits: Vec<_> = self.columns.iter().map(|&column| sheet.add_check(ColumnCheck::Number(column))).collect();
+        self.checks = if bits.contains(&0) { 0 } else { bits.iter().fold(0, |all, bit| all | bit) };
     }
 }
 
@@ -103,7 +126,7 @@ fn compile_call<'a>(
         arguments[position] = compiler.value_expr(typed, context);
     }
     Catalog::add_arguments(compiler, index, &names, &mut arguments);
-    Some(Do { action: index, arguments })
+    Some(Do { action: index, arguments, columns: Vec::new(), checks: 0 })
 }
 
 /// The parameter that an argument is for. A parameter without a declared type takes that of its first argument.

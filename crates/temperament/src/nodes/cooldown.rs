@@ -2,7 +2,7 @@
 
 use super::node::{CHILD, Node, Written};
 use crate::commands::StopReason;
-use crate::compile::{Endings, NodeSource, Review, SCOPES, TreeBuilder};
+use crate::compile::{Endings, Flow, NodeSource, Review, SCOPES, TreeBuilder, fixed_duration};
 use crate::definitions::{CooldownRule, NodeId, Project, Scope, Shape};
 use crate::exec::{Executor, Status, Tracer};
 use crate::schema::{Field, Schema, Type};
@@ -82,6 +82,11 @@ impl Node for Cooldown {
             self.cool_down(executor, node);
         }
         result
+    }
+
+    fn flow(&self) -> Flow<'_> {
+        let length = fixed_duration(&self.rule.seconds).filter(|_| !self.rule.group);
+        length.map_or(Flow::Walk, |length| Flow::Cooldown(self.rule.name, length))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::node::{CHILD, Node, Written};
 use crate::commands::StopReason;
-use crate::compile::{Can, Endings, NodeSource, Review, TreeBuilder};
+use crate::compile::{Can, Endings, Flow, NodeSource, Review, TreeBuilder, fixed_duration};
 use crate::definitions::{NodeId, Project, Shape};
 use crate::exec::{Executor, Status, Tracer};
 use crate::formula::Expr;
@@ -59,5 +59,9 @@ impl Node for Timeout {
 
     fn halt(&self, executor: &mut Executor<impl Tracer>, node: NodeId, reason: StopReason) -> Status {
         executor.halt_below(node, reason)
+    }
+
+    fn flow(&self) -> Flow<'_> {
+        fixed_duration(&self.seconds).filter(|&length| length > 0).map_or(Flow::Walk, Flow::Timeout)
     }
 }

@@ -40,7 +40,7 @@ impl Written for Token {
 
     fn compile<'a>(tree: &mut TreeBuilder<'_, 'a>, source: &NodeSource<'a, '_>) -> Option<Self> {
         tree.child(source, CHILD);
-        tree.takes_turns = true;
+        (tree.takes_turns, tree.bids) = (true, true);
         let [slots, bid, patience] = [SLOTS, BID, PATIENCE].map(|field| tree.number(source, field));
         let name = tree.compiler.name_field(source.given, NAME)?;
         let name = tree.compiler.project.guard_names.intern(&format!("token {}", name.text), || ());

@@ -4,13 +4,15 @@
 //! little-endian order the version (4), the body's stored length (8), its inflated length (8), and the CRC-32 of
 //! all the other bytes (4). The readable form is RON under a comment line with the kind, version and checksum.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::bufread::DeflateDecoder;
+use flate2::write::DeflateEncoder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::inflate::Inflater;
 use super::writer::FileDraft;
 use crate::source::{decode, tidy};
 
@@ -20,6 +22,8 @@ const VERSION: u32 = 1;
 const HEADER: usize = 32;
 
 const CHECKSUM_AT: usize = 28;
+/// The body passes through a buffer of this size, and is never in memory whole.
+const BUFFER: usize = 1 << 16;
 
 const READABLE_MARK: &str = "// temperament ";
 
@@ -91,16 +95,16 @@ impl Stored {
     }
 
     pub(crate) fn compact(self, contents: &impl Serialize) -> Vec<u8> {
-        let mut plain = Vec::new();
-        ciborium::into_writer(contents, &mut plain).expect("writing plain data to memory cannot fail");
-        let body = miniz_oxide::deflate::compress_to_vec(&plain, 1);
-        let mut bytes = Vec::with_capacity(HEADER + body.len());
-        bytes.extend(self.mark);
-        bytes.extend(VERSION.to_le_bytes());
-        bytes.extend((body.len() as u64).to_le_bytes());
-        bytes.extend((plain.len() as u64).to_le_bytes());
-        bytes.extend(checksum([&bytes[..], &body]).to_le_bytes());
-        bytes.extend(body);
+        const SURE: &str = "writing plain data to memory cannot fail";
+        let mut plain = BufWriter::with_capacity(BUFFER, DeflateEncoder::new(vec![0; HEADER], Compression::fast()));
+        ciborium::into_writer(contents, &mut plain).expect(SURE);
+        let mut encoder = plain.into_inner().map_err(|error| error.into_error()).expect(SURE);
+        encoder.try_finish().expect(SURE);
+        let (lengths, mut bytes) =
+            ([encoder.total_out(), encoder.total_in()].map(u64::to_le_bytes), encoder.finish().expect(SURE));
+        let start = [&self.mark[..], &VERSION.to_le_bytes(), lengths.as_flattened()].concat();
+        let sum = checksum([&start, &bytes[HEADER..]]);
+        bytes[..HEADER].copy_from_slice(&[&start[..], &sum.to_le_bytes()].concat());
         bytes
     }
 
@@ -163,7 +167,8 @@ fn parse_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveFault> {
     if version > VERSION {
         return Err(SaveFault::Newer(version));
     }
-    let mut plain = BufReader::with_capacity(1 << 16, Inflater::new(body).take(inflated.saturating_add(1)));
+    // A few megabytes can inflate to gigabytes. Read as it comes, nonsense among them is refused before it fills memory.
+    let mut plain = BufReader::with_capacity(BUFFER, DeflateDecoder::new(body).take(inflated.saturating_add(1)));
     let contents = ciborium::from_reader(&mut plain).map_err(|error| {
         SaveFault::Invalid(match error {
             ciborium::de::Error::Semantic(_, reason) => tidy(&reason),

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use foldhash::fast::RandomState;
+
 use super::format::{SavedKey, SavedName};
 use crate::definitions::{Brain, Key, KeyKind, NodeId, Project, Scope};
 use crate::store::{Edit, Storage, World};
 use crate::value::time::NEVER;
-use crate::value::{GuardIndex, Table, TableIndex, Time, Value};
+use crate::value::{GuardIndex, IdMap, Table, TableIndex, Time, Value};
 
 /// Something in a save that the definitions have no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,11 +59,11 @@ pub(crate) const GONE: &str = "is no longer defined, so its state was dropped";
 
 /// The paths of a brain's nodes, made as they are needed.
 #[derive(Default)]
-pub(crate) struct Paths(HashMap<(u32, NodeId), SavedName>);
+pub(crate) struct Paths(IdMap<SavedName>);
 
 impl Paths {
     pub(crate) fn of(&mut self, character: u32, brain: &Brain, node: NodeId) -> SavedName {
-        self.0.entry((character, node)).or_insert_with(|| brain.path(node, true).into()).clone()
+        self.0.entry(u64::from(character) << 32 | node as u64).or_insert_with(|| brain.path(node, true).into()).clone()
     }
 }
 
@@ -72,7 +74,8 @@ pub(crate) struct Matcher<'p> {
     /// What to add to a saved time. It wraps, for an agent that comes from a later clock.
     clock_shift: Time,
     now: Time,
-    nodes: HashMap<u32, HashMap<String, NodeId>>,
+    /// By character.
+    nodes: IdMap<HashMap<String, NodeId, RandomState>>,
     mismatches: BTreeMap<(&'static str, String, &'static str), usize>,
 }
 
@@ -83,7 +86,7 @@ impl<'p> Matcher<'p> {
             exact,
             clock_shift: now.wrapping_sub(saved_at),
             now,
-            nodes: HashMap::new(),
+            nodes: IdMap::default(),
             mismatches: BTreeMap::new(),
         }
     }
@@ -119,7 +122,7 @@ impl<'p> Matcher<'p> {
     }
 
     pub(crate) fn look_up<T, I: TableIndex>(&self, table: &Table<T, I>, name: &str) -> Option<I> {
-        self.names(name).find_map(|name| table.find(name))
+        table.find(name).or_else(|| self.names(name).skip(1).find_map(|name| table.find(name)))
     }
 
     /// Like [`look_up`](Self::look_up), and reports a name that is gone.
@@ -145,8 +148,8 @@ impl<'p> Matcher<'p> {
     pub(crate) fn node(&mut self, character: u32, path: &str) -> Option<NodeId> {
         let brain = &self.project.character(character).program.brain;
         let all = || (0..brain.nodes.len()).map(|node| (brain.path(node, true), node)).collect();
-        let found = self.nodes.entry(character).or_insert_with(all).get(path).copied();
-        found.or_else(|| self.nodes[&character].get(&self.renamed_path(path)).copied())
+        let found = self.nodes.entry(character.into()).or_insert_with(all).get(path).copied();
+        found.or_else(|| self.nodes[&character.into()].get(&self.renamed_path(path)).copied())
     }
 
     /// A guard's name is a node's path, or a word and then a name, as in `limit reward`.

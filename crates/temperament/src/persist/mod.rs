@@ -4,7 +4,6 @@ mod container;
 mod first_release;
 mod format;
 mod grid;
-mod inflate;
 mod matching;
 mod nodes;
 mod writer;

@@ -7,6 +7,8 @@ mod expectations;
 mod happening;
 #[cfg(feature = "unstable-tools")]
 mod measure;
+#[cfg(feature = "unstable-tools")]
+mod profile;
 mod progress;
 mod replay;
 mod run;
@@ -21,5 +23,7 @@ pub use causes::DivergenceCause;
 pub use happening::{Happening, HappeningKind};
 #[cfg(feature = "unstable-tools")]
 pub use measure::{Measure, ShareSeen};
+#[cfg(feature = "unstable-tools")]
+pub use profile::{CostProfile, FormulaCost, Wakefulness};
 pub use replay::{Divergence, Replay};
 pub use run::Playback;

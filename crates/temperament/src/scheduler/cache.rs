@@ -220,6 +220,11 @@ impl AgentSearches {
         !self.jobs.is_empty() || self.turns.queue != Queue::Empty || !self.turns.refused.is_empty()
     }
 
+    /// Whether the end of a turn in which it asks for nothing would leave all as it is.
+    pub(crate) fn is_idle(&self) -> bool {
+        !self.is_waiting() && !self.results.iter().any(|result| result.fresh || result.had_turn)
+    }
+
     /// Gives whether the next think would find anything here changed.
     pub(crate) fn end_turn(&mut self) -> bool {
         let turns = &mut self.turns;

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::shares::{Share, Shares};
+use super::shares::{Share, Shares, state_of};
 use super::tokens::{Bid, TokenKey, Tokens};
 use crate::value::time::NEVER;
 use crate::value::{AgentId, EntityId, GroupId, GuardIndex, IdMap, Position, Time, stir};
@@ -303,12 +303,12 @@ impl ClaimReader<'_> {
 
     /// How much of a thing other agents hold in a pool. It is infinite if they leave no room at all.
     pub(crate) fn held(&mut self, thing: EntityId, pool: Option<GuardIndex>, for_whom: AgentId) -> f32 {
-        let shares = &self.claims.shares;
+        let holders = self.claims.shares.of(thing);
         // Nobody else can get a part of what the agent holds whole.
-        if !shares.of(thing).iter().any(|(holder, share)| *holder == for_whom && share.pool.is_none()) {
-            self.log.iter_mut().for_each(|log| log.seen.push(shares.state_of(thing)));
+        if !holders.iter().any(|(holder, share)| *holder == for_whom && share.pool.is_none()) {
+            self.log.iter_mut().for_each(|log| log.seen.push(state_of(thing, holders)));
         }
-        shares.held_by_others(for_whom, thing, pool)
+        if holders.is_empty() { 0.0 } else { self.claims.shares.held_by_others(for_whom, thing, pool) }
     }
 
     /// When a cooldown lets this agent in.

@@ -59,12 +59,14 @@ impl Shares {
 
     /// A hash of all that is held of a thing.
     pub(super) fn state_of(&self, thing: EntityId) -> u64 {
-        let hash = |&(_, Share { pool, amount, slot, .. }): &(AgentId, Share)| {
-            stir(
-                stir(pool.map_or(0, |pool| u64::from(pool.0) + 1), 0),
-                u64::from(amount.to_bits()) << 32 | u64::from(slot),
-            )
-        };
-        stir(stir(2, thing.0), self.of(thing).iter().map(hash).fold(0, u64::wrapping_add))
+        state_of(thing, self.of(thing))
     }
+}
+
+#[inline]
+pub(super) fn state_of(thing: EntityId, holders: &[(AgentId, Share)]) -> u64 {
+    let hash = |&(_, Share { pool, amount, slot, .. }): &(AgentId, Share)| {
+        stir(stir(pool.map_or(0, |pool| u64::from(pool.0) + 1), 0), u64::from(amount.to_bits()) << 32 | u64::from(slot))
+    };
+    stir(stir(2, thing.0), holders.iter().map(hash).fold(0, u64::wrapping_add))
 }

@@ -92,7 +92,7 @@ pub(crate) fn save_agent(engine: &Engine, slot: AgentSlot, paths: &mut Paths) ->
         guards: save_guards(view, paths),
         decisions: save_decisions(view),
         searches: save_searches(view, &engine.scheduler),
-        asleep: (!is_in(block.awake)).then(|| (block.masks[lane], block.alarms[lane])),
+        asleep: (engine.settings.sleep && !is_in(block.awake)).then(|| (block.masks[lane], block.alarms[lane])),
         ready: is_in(block.ready),
         ..AgentState::of_systems(engine, slot)
     };

@@ -1,5 +1,7 @@
 //! Saving and restoring an agent's running nodes, actions and guards. Nodes are matched by their paths.
 
+use smallvec::SmallVec;
+
 use super::format::AgentState;
 use super::holds::{restore_holds, save_holds};
 use crate::commands::{Command, StopReason};
@@ -26,6 +28,7 @@ pub(crate) fn save_nodes(engine: &Engine, slot: AgentSlot, paths: &mut Paths) ->
     let (project, brain) = (view.project, &view.character().program.brain);
     let (statuses, memory) = (&*block.statuses_of(project, slot.lane()), block.memory_of(project, slot.lane()));
     let (mut saver, mut nodes) = (NodeSaver { view, statuses, memory, paths }, Vec::new());
+    nodes.reserve_exact(statuses.iter().filter(|&&status| status != NodeStatus::IDLE).count());
 
     for (node, &status) in statuses.iter().enumerate() {
         let (words, is_idle) = (&memory[brain.words(node)], status == NodeStatus::IDLE);
@@ -79,8 +82,8 @@ pub(crate) fn restore_brain(engine: &mut Engine, matcher: &mut Matcher, slot: Ag
 }
 
 /// The saved nodes that the brain still has, parents first. Reports the others.
-fn find_nodes<'s>(restorer: &mut NodeRestorer, saved: &'s [SavedNode]) -> Vec<(NodeId, &'s SavedNode)> {
-    let mut found = Vec::new();
+fn find_nodes<'s>(restorer: &mut NodeRestorer, saved: &'s [SavedNode]) -> SmallVec<[(NodeId, &'s SavedNode); 16]> {
+    let mut found = SmallVec::new();
     for saved in saved {
         match restorer.node(&saved.path) {
             Some(node) => found.push((node, saved)),

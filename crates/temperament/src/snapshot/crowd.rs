@@ -1,10 +1,11 @@
 //! Saving and restoring what a crowd's agents share.
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 
 use super::agent::{restore_agent, save_agent};
 use super::brain::uses_cooldown;
-use super::format::Snapshot;
+use super::format::{AgentState, Snapshot};
 use super::ids::{next_ids, rebuild};
 use super::scheduler::{restore_scheduler, save_scheduler};
 use super::traits::{added_traits, trait_names};
@@ -21,6 +22,22 @@ use crate::value::time::NEVER;
 use crate::value::{AgentId, GroupId, Time};
 
 pub(crate) fn take_snapshot(engine: &Engine) -> Snapshot {
+    Snapshot { agents: saved_agents(engine, &engine.agents()).collect(), ..snapshot_without_agents(engine) }
+}
+
+/// A save and a load, in which each agent is loaded as soon as it is saved. So the save is never in memory whole.
+pub(crate) fn copy_engine(engine: &Engine, definitions: Definitions) -> (Engine, LoadReport) {
+    let agents = engine.agents();
+    let copy = restore(definitions, &snapshot_without_agents(engine), &agents, saved_agents(engine, &agents));
+    copy.expect("a crowd's own snapshot is sound")
+}
+
+fn saved_agents<'e>(engine: &'e Engine, agents: &'e [AgentId]) -> impl Iterator<Item = AgentState> + 'e {
+    let mut paths = Paths::default();
+    agents.iter().map(move |agent| save_agent(engine, engine.slots[agent.0], &mut paths))
+}
+
+fn snapshot_without_agents(engine: &Engine) -> Snapshot {
     let (project, world) = (&*engine.definitions.project, &engine.world);
     let entity = |entity: &Entity| SavedEntity {
         id: entity.id,
@@ -29,7 +46,6 @@ pub(crate) fn take_snapshot(engine: &Engine) -> Snapshot {
         map: entity.map.filter(|_| entity.agent.is_none()).map(|map| project.maps.name(map).clone()),
     };
     let groups = save_groups(engine);
-    let mut paths = Paths::default();
     let mut snapshot = Snapshot {
         fingerprint: project.fingerprint,
         prepared: project.prepared,
@@ -51,11 +67,6 @@ pub(crate) fn take_snapshot(engine: &Engine) -> Snapshot {
         added_maps: save_added_maps(project),
         trait_names: trait_names(project),
 
-        agents: engine
-            .agents()
-            .into_iter()
-            .map(|agent| save_agent(engine, engine.slots[agent.0], &mut paths))
-            .collect(),
         next_ids: next_ids(&engine.slots),
         commands: engine.commands.clone(),
         ..Snapshot::default()
@@ -95,9 +106,16 @@ fn save_board(engine: &Engine, board: &Board, scope: Scope) -> Vec<SavedKey> {
     .collect()
 }
 
-pub(crate) fn from_snapshot(
+pub(crate) fn from_snapshot(definitions: Definitions, snapshot: &Snapshot) -> Result<(Engine, LoadReport), SaveError> {
+    let ids: Vec<_> = snapshot.agents.iter().map(|agent| agent.id).collect();
+    restore(definitions, snapshot, &ids, snapshot.agents.iter())
+}
+
+fn restore(
     mut definitions: Definitions,
     snapshot: &Snapshot,
+    ids: &[AgentId],
+    agents: impl Iterator<Item = impl Borrow<AgentState>>,
 ) -> Result<(Engine, LoadReport), SaveError> {
     let invalid = |reason| SaveError::invalid("save", reason);
     if snapshot.prepared {
@@ -112,15 +130,15 @@ pub(crate) fn from_snapshot(
     }
     let mut engine = Engine::new(definitions, snapshot.seed);
     engine.configure(snapshot.settings);
-    engine.slots = rebuild(snapshot.agents.iter().map(|agent| agent.id), &snapshot.next_ids)
-        .ok_or_else(|| invalid("its agent ids clash"))?;
+    engine.slots = rebuild(ids.iter().copied(), &snapshot.next_ids).ok_or_else(|| invalid("its agent ids clash"))?;
     (engine.world.now, engine.spawned, engine.commands) = (snapshot.now, snapshot.spawned, snapshot.commands.clone());
     (engine.schedule.last_think, engine.schedule.first_in_line) = (snapshot.last_think, snapshot.first_to_think);
 
     restore_entities(&mut engine, snapshot).ok_or_else(|| invalid("its entity ids clash"))?;
     restore_world(&mut engine, &mut matcher, snapshot);
     let added = added_traits(&matcher, &snapshot.trait_names, &snapshot.agents);
-    for agent in &snapshot.agents {
+    for agent in agents {
+        let agent = agent.borrow();
         restore_agent(&mut engine, &mut matcher, agent.id, agent.order, agent, &added);
     }
     restore_group_cooldowns(&mut engine, &mut matcher, snapshot);

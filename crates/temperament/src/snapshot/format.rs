@@ -1,7 +1,10 @@
 //! What a save holds. Released fields are never renamed or removed; a new one needs a default.
 
+use std::fmt;
+
 use rand_pcg::Pcg32;
-use serde::{Deserialize, Serialize};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::decisions::SavedDecision;
 use super::scheduler::SavedScheduler;
@@ -13,7 +16,7 @@ use crate::exec::Settings;
 use crate::formula::DirtyMask;
 use crate::persist::{
     Blank, Matcher, SavedEmotion, SavedEntity, SavedFeelings, SavedGroup, SavedGuards, SavedKey, SavedName, SavedNode,
-    SavedRun, is_default,
+    SavedRun, SavedStatus, is_default,
 };
 use crate::store::{AgentSlot, World};
 use crate::systems::navigation::AddedMap;
@@ -65,6 +68,7 @@ macro_rules! saved_forms {
             #[serde(default, skip_serializing_if = "is_default")]
             pub trait_names: Vec<SavedName>,
             /// In agent order.
+            #[serde(deserialize_with = "read_agents")]
             pub agents: Vec<AgentState>,
             /// The ids that the next agents get in place of removed ones.
             pub next_ids: Vec<AgentId>,
@@ -164,6 +168,48 @@ macro_rules! saved_forms {
 }
 
 with_systems!(saved_forms);
+
+/// Agents have the same few names again and again. Sharing those as each is read halves the memory that a load touches.
+fn read_agents<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<AgentState>, D::Error> {
+    struct Agents;
+
+    impl<'de> Visitor<'de> for Agents {
+        type Value = Vec<AgentState>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a sequence")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Self::Value, A::Error> {
+            let (mut agents, mut known) = (Vec::new(), foldhash::HashSet::<SavedName>::default());
+            while let Some(mut agent) = sequence.next_element::<AgentState>()? {
+                agent.names_mut().for_each(|name| match known.get(name) {
+                    Some(first) => *name = first.clone(),
+                    None => _ = known.insert(name.clone()),
+                });
+                agents.push(agent);
+            }
+            Ok(agents)
+        }
+    }
+
+    deserializer.deserialize_seq(Agents)
+}
+
+impl AgentState {
+    /// Those that nearly every agent has.
+    fn names_mut(&mut self) -> impl Iterator<Item = &mut SavedName> {
+        let nodes = self.nodes.iter_mut().flat_map(|SavedNode { path, state, .. }| {
+            [path].into_iter().chain(if let SavedStatus::At(child) = state { Some(child) } else { None })
+        });
+        (self.traits.iter_mut().map(|(name, _)| name).chain([&mut self.character]))
+            .chain(self.keys.iter_mut().map(|key| &mut key.0))
+            .chain(self.emotions.iter_mut().map(|emotion| &mut emotion.0))
+            .chain(self.runs.iter_mut().flat_map(|run| [&mut run.action, &mut run.node]))
+            .chain(self.life.names_mut())
+            .chain(nodes)
+    }
+}
 
 /// An agent's generator of chance.
 #[derive(Clone, Debug, Serialize, Deserialize)]

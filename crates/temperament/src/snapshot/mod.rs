@@ -16,6 +16,8 @@ mod soundness;
 mod traits;
 mod transfer;
 
+#[cfg(feature = "unstable-tools")]
+pub(crate) use crowd::copy_engine;
 pub(crate) use crowd::{from_snapshot, take_snapshot};
 pub(crate) use reload::carry_over;
 pub use save::Save;

@@ -1,6 +1,6 @@
 //! Carrying a crowd over to new definitions, and running the clean-ups that these take away.
 
-use super::crowd::{from_snapshot, take_snapshot};
+use super::crowd::copy_engine;
 use crate::definitions::{Definitions, NodeId};
 use crate::engine::Engine;
 use crate::persist::{LoadReport, Matcher, Paths};
@@ -8,9 +8,7 @@ use crate::store::AgentSlot;
 
 /// `old` is of no further use afterwards.
 pub(crate) fn carry_over(old: &mut Engine, definitions: Definitions) -> (Engine, LoadReport) {
-    let load = |old: &Engine| {
-        from_snapshot(definitions.clone(), &take_snapshot(old)).expect("a crowd's own snapshot is sound")
-    };
+    let load = |old: &Engine| copy_engine(old, definitions.clone());
     let (new, report) = load(old);
     let lost = lost_clean_ups(old, &new);
     if lost.is_empty() {

@@ -26,8 +26,8 @@ pub(crate) struct SavedScheduler {
 
 pub(crate) fn save_scheduler(engine: &Engine) -> SavedScheduler {
     let mut watches: BTreeMap<&[Observation], Vec<AgentId>> = BTreeMap::new();
-    for block in &engine.blocks {
-        for lane in lanes(block.watching) {
+    for block in engine.blocks.iter().filter(|_| engine.settings.sleep) {
+        for lane in lanes(block.watching & !block.awake) {
             let watch = block.watches[lane].as_deref().map_or(&[][..], Vec::as_slice);
             watches.entry(watch).or_default().push(block.data.profiles[lane].id);
         }

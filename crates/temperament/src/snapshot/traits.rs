@@ -24,7 +24,7 @@ pub(crate) fn added_traits(matcher: &Matcher, names: &[SavedName], agents: &[Age
         return Vec::new();
     }
     let held = agents.iter().flat_map(|agent| &agent.traits).map(|(name, _)| name);
-    let names: BTreeSet<&SavedName> = names.iter().chain(held).collect();
+    let names: BTreeSet<&SavedName> = if names.is_empty() { held.collect() } else { names.iter().collect() };
     let known: Vec<KeyIndex> = names.iter().filter_map(|name| matcher.look_up(&matcher.project.keys, name)).collect();
     traits_of(matcher.project).filter(|key| !known.contains(key)).collect()
 }

@@ -6,7 +6,7 @@ use super::reader::View;
 use super::runs::{BrainState, Run};
 use super::world::World;
 use crate::commands::{Arguments, Outcome};
-use crate::definitions::{Catalog, FeatureTypes, NodeStatus, Program, Project, Scope, Sheet, Stage};
+use crate::definitions::{Catalog, ColumnCheck, FeatureTypes, NodeStatus, Program, Project, Scope, Sheet, Stage};
 use crate::formula::{DirtyMask, LANES, Lanes};
 use crate::scheduler::Watch;
 use crate::value::time::NEVER;
@@ -29,9 +29,9 @@ pub(crate) struct CompactState {
 }
 
 impl CompactState {
-    pub(crate) fn run(&self, stage: &Stage) -> Option<Run> {
+    pub(crate) fn run(&self, stage: &Stage, arguments: Arguments) -> Option<Run> {
         let (&Self { serial, outcome, .. }, &(node, _)) = (self, stage.statuses.first()?);
-        Some(Run { serial, action: stage.action, node, outcome, arguments: Arguments::default() })
+        Some(Run { serial, action: stage.action, node, outcome, arguments })
     }
 }
 
@@ -83,12 +83,14 @@ pub(crate) struct Block {
     pub frozen: LaneSet,
     /// Includes every bit of every settled agent's dependency mask. It may have more.
     pub all_masks: DirtyMask,
-    /// What each check found in each settled agent's last think.
+    /// What each check that is no condition found in each settled agent's last think.
     pub found: Vec<Lanes>,
     pub kept: KeptSheet,
     /// The agents whose detail level lets them think in this tick, and that are not paused.
     pub may_think: LaneSet,
-    /// The agents that fell asleep having seen a claim. Only their entries of `watches` count.
+    /// The agents that were due in this tick, and for which a check or the flowchart has stood in for a turn.
+    pub confirmed: LaneSet,
+    /// The agents that fell asleep or settled having seen a claim. Only their entries of `watches` count.
     pub watching: LaneSet,
     /// Empty unless the brain takes turns.
     pub watches: Vec<Option<Watch>>,
@@ -96,10 +98,15 @@ pub(crate) struct Block {
     pub statuses: Vec<NodeStatus>,
     pub memory: Vec<u64>,
     pub states: Vec<BrainState>,
+    /// The arguments of each charted agent's action. Empty unless the flowchart has any.
+    pub charted_arguments: Vec<Arguments>,
     pub alarms: [Time; LANES],
     pub masks: [DirtyMask; LANES],
     /// The bits of each agent's mask that no check by column covers. A change to one of them forces a walk.
     pub unchecked_masks: [DirtyMask; LANES],
+    /// The checks that each settled agent has reached, and those of them that are conditions and held. Empty if
+    /// every check is a node's.
+    pub findings: Vec<[u32; 2]>,
 }
 
 impl Block {
@@ -123,10 +130,19 @@ impl Block {
             alarms: [NEVER; LANES],
             masks: [DirtyMask::NOTHING; LANES],
             unchecked_masks: [DirtyMask::NOTHING; LANES],
-            found: vec![[0.0; LANES]; program.sheet.checks.len()],
+            found: vec![[0.0; LANES]; program.sheet.others().count()],
+            findings: vec![
+                [0; 2];
+                if program.sheet.checks.iter().all(|check| matches!(check, ColumnCheck::Node(_))) {
+                    0
+                } else {
+                    LANES
+                }
+            ],
             kept: KeptSheet::new(program),
             may_think: 0,
             watching: 0,
+            confirmed: 0,
             watches: vec![None; if program.takes_turns { LANES } else { 0 }],
             data: AgentData {
                 character,
@@ -140,6 +156,14 @@ impl Block {
             statuses: Vec::new(),
             memory: Vec::new(),
             states: Vec::new(),
+            charted_arguments: vec![
+                Arguments::default();
+                if program.flowchart.as_ref().is_some_and(|chart| chart.has_arguments) {
+                    LANES
+                } else {
+                    0
+                }
+            ],
             compact_states: vec![CompactState::default(); if program.flowchart.is_some() { LANES } else { 0 }].into(),
         }
     }
@@ -204,6 +228,7 @@ impl Block {
         }
         self.data.profiles[lane] = Profile::default();
         self.states[lane].runs.clear();
+        self.charted_arguments.get_mut(lane).map(std::mem::take);
     }
 
     /// The agents for which a sheet gives the right results. It knows nothing of frozen rows.

@@ -1,6 +1,6 @@
 //! The tree state of agents that a flowchart runs, in a few bytes each.
 //!
-//! While an agent is charted, its [`CompactState`] is all of that state: its statuses are idle and it has no runs.
+//! While an agent is charted, its [`CompactState`] stands for its statuses, which are idle, and for its run.
 //! It is unfolded into them before the executor sees it.
 
 use std::borrow::Cow;
@@ -22,8 +22,11 @@ impl Block {
         let (state, statuses) = (&self.states[lane], &self.statuses[row(lane, chart.stage_at.len())]);
         let (stage, outcome) = match &state.runs[..] {
             [] if statuses[0] == NodeStatus::IDLE => (Flowchart::IDLE, Some(Outcome::Success)),
-            [run] if run.serial == state.last_serial && run.arguments == Arguments::default() => {
-                let Some(stage) = chart.stage_at[run.node as usize] else { return false };
+            [run] if run.serial == state.last_serial => {
+                let fits = |&stage: &u16| {
+                    chart.stages[usize::from(stage)].arguments.is_some() || run.arguments == Arguments::default()
+                };
+                let Some(stage) = chart.stage_at[run.node as usize].filter(fits) else { return false };
                 (stage, run.outcome)
             }
             _ => return false,
@@ -40,7 +43,9 @@ impl Block {
         for &(node, _) in &chart.stages[usize::from(self.compact_states[lane].stage)].statuses {
             statuses[node as usize] = NodeStatus::IDLE;
         }
-        self.states[lane].runs.clear();
+        if let Some((run, kept)) = self.states[lane].runs.pop().zip(self.charted_arguments.get_mut(lane)) {
+            *kept = run.arguments;
+        }
         self.charted |= 1 << lane;
     }
 
@@ -50,7 +55,9 @@ impl Block {
         let Some((chart, stage)) = self.stage(project, lane) else { return };
         write_statuses(stage, &mut self.statuses[row(lane, chart.stage_at.len())]);
         let (compact, state) = (&self.compact_states[lane], &mut self.states[lane]);
-        state.runs.extend(compact.run(stage));
+        state
+            .runs
+            .extend(compact.run(stage, self.charted_arguments.get_mut(lane).map(std::mem::take).unwrap_or_default()));
         state.last_serial = compact.serial;
         self.charted &= !(1 << lane);
     }
@@ -70,7 +77,9 @@ impl Block {
     }
 
     pub(crate) fn runs_of(&self, project: &Project, lane: usize) -> impl Iterator<Item = Run> {
-        let charted = self.stage(project, lane).and_then(|(_, stage)| self.compact_states[lane].run(stage));
+        let arguments = || self.charted_arguments.get(lane).cloned().unwrap_or_default();
+        let charted =
+            self.stage(project, lane).and_then(|(_, stage)| self.compact_states[lane].run(stage, arguments()));
         self.states[lane].runs.iter().cloned().chain(charted)
     }
 

@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 use super::agent::{AgentData, Extras, Profile};
 use super::board::{Board, Edit};
 use super::decisions::{Decision, Overwritten};
-use super::world::World;
+use super::world::{Frame, World};
 use crate::definitions::{
-    Anatomy, Change, Character, Dissect, Feeling, Input, Key, ListRead, Owner, Project, Scope, Warning, Write,
+    Action, Anatomy, Change, Character, Dissect, Feeling, Input, Key, ListRead, Owner, Project, Scope, Warning, Write,
     stored_feeling,
 };
-use crate::formula::{Expr, FAR, Formula, LANES, Slot, ValueExpr};
+use crate::formula::{Expr, FAR, Formula, Inputs, LANES, Op, Slot, ValueExpr};
 use crate::route::LiveMap;
 use crate::scheduler::ReservedPlace;
 use crate::value::time::NEVER;
@@ -55,6 +55,12 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn column(self, column: usize) -> f32 {
         self.data.columns[column][self.lane % LANES]
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_frozen_rows(self) -> bool {
+        // Full detail freezes nothing, which spares a look at the extras.
+        self.profile().detail != 0 && self.extras().is_some_and(|extras| !extras.frozen_rows.is_empty())
     }
 
     /// The decisions that overwrote something, parents first.
@@ -182,13 +188,28 @@ impl<'a> Reader<'a> {
     /// The result, which may not be finite.
     #[inline]
     pub(crate) fn raw(&mut self, formula: &Formula) -> f32 {
+        if let Some(routine) = formula.routine().filter(|routine| !routine.has_values || !self.view.has_frozen_rows())
+            && let Some(result) = routine.run(self)
+        {
+            return result;
+        }
         formula.evaluate(|slot| match self.view.project.inputs[slot.index()] {
             Input::Own(column) => self.view.column(column as usize),
             _ => self.read(slot),
         })
     }
 
+    #[inline]
     pub(crate) fn number(&mut self, expr: &Expr) -> f32 {
+        if let [Op::Constant(value)] = *expr.formula.ops()
+            && value.is_finite()
+        {
+            return value;
+        }
+        self.computed_number(expr)
+    }
+
+    fn computed_number(&mut self, expr: &Expr) -> f32 {
         let result = self.raw(&expr.formula);
         if result.is_finite() {
             return result;
@@ -203,10 +224,55 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Drops the warnings so far, and gives whether there were any.
+    #[inline(always)]
+    pub(crate) fn take_warnings(&mut self) -> bool {
+        let has_any = !self.warnings.is_empty();
+        if has_any {
+            self.warnings.clear();
+        }
+        has_any
+    }
+
     pub(crate) fn parts(&mut self, expr: &ValueExpr) -> Parts {
+        if let Some(at) = self.place(expr) {
+            return at;
+        }
         let mut parts = [0.0; 4];
         parts.iter_mut().zip(&expr.parts).for_each(|(part, expr)| *part = self.number(expr));
         parts
+    }
+
+    /// A position that is simply a named place, found with one look and not four.
+    #[inline(always)]
+    fn place(&self, expr: &ValueExpr) -> Option<Parts> {
+        let part_of = |part: &Expr| match *part.formula.ops() {
+            [Op::Read(slot)] if let Input::Place(place, part) = self.view.project.inputs[slot.index()] => {
+                Some((place, part))
+            }
+            _ => None,
+        };
+        let (place, _) = part_of(expr.parts.get(3)?)?;
+        expr.parts
+            .iter()
+            .zip(0..)
+            .all(|(part, number)| part_of(part) == Some((place, number)))
+            .then(|| self.place_parts(place))
+    }
+
+    fn place_parts(&self, place: u32) -> Parts {
+        let (project, map) = (self.view.project, self.view.profile().map);
+        map.map_or(Some(project.places[place]), |map| project.maps[map].place(place))
+            .map_or([0.0; 4], Position::to_parts)
+    }
+
+    /// The arguments for all of an action's parameters, of which the first are given.
+    #[inline]
+    pub(crate) fn frame(&mut self, action: &Action, given: &[ValueExpr]) -> Frame {
+        let mut frame = Frame::new();
+        given.iter().for_each(|argument| frame.push(self.parts(argument)));
+        action.parameters[given.len()..].iter().for_each(|parameter| frame.push(parameter.default_parts()));
+        frame
     }
 
     pub(crate) fn value(&mut self, expr: &ValueExpr) -> Value {
@@ -242,7 +308,6 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn read(&mut self, slot: Slot) -> f32 {
         let view = self.view;
-        let point = |at: Option<Position>, part: u8| at.map_or(0.0, |at| at.to_parts()[usize::from(part)]);
         match view.project.inputs[slot.index()] {
             Input::Own(column) => view.column(column as usize),
             Input::Shared(owner, column) => self.board(owner).numbers[column as usize],
@@ -266,10 +331,7 @@ impl<'a> Reader<'a> {
             Input::Layer(layer) => self.layer(layer).unwrap_or(0.0),
             Input::Cell(part) => self.cell.map_or(0.0, |(at, _)| at.to_parts()[usize::from(part)]),
             Input::CellCost => self.cell.map_or(0.0, |(_, cost)| cost),
-            Input::Place(place, part) => match view.profile().map {
-                Some(map) => point(view.project.maps[map].place(place), part),
-                None => point(Some(view.project.places[place]), part),
-            },
+            Input::Place(place, part) => self.place_parts(place)[usize::from(part)],
             Input::PlanCost(_) | Input::RouteCost(_) => {
                 self.estimates.iter().find(|(known, _)| *known == slot).map_or(FAR, |(_, cost)| *cost)
             }
@@ -299,16 +361,15 @@ impl<'a> Reader<'a> {
     }
 
     fn derived(&mut self, derived: u32) -> f32 {
-        let frozen = self.view.extras().and_then(|extras| extras.frozen_rows.iter().find(|(row, _)| *row == derived));
+        let extras = self.view.extras().filter(|_| self.view.has_frozen_rows());
+        let frozen = extras.and_then(|extras| extras.frozen_rows.iter().find(|(row, _)| *row == derived));
         frozen.map_or_else(|| self.number(&self.view.project.derived[derived as usize]), |(_, value)| *value)
     }
 
     fn board(&mut self, owner: Owner) -> &'a Board {
         let world = self.view.world;
         match owner {
-            Owner::Entity(holder) => {
-                world.entities.get(self.read(holder)).map_or(&world.default_fields, |entity| &entity.fields)
-            }
+            Owner::Entity(holder) => world.fields_of(self.read(holder)),
             Owner::Group => self.view.shared_board(Scope::Group),
             Owner::World | Owner::Agent => &world.board,
         }
@@ -325,6 +386,23 @@ impl<'a> Reader<'a> {
         let map = self.view.map()?;
         let cell = map.cell_at(self.cell.map(|(at, _)| at).or_else(|| self.view.position())?)?;
         map.grid.layer(layer as usize)?.get(map.grid.index(cell)).copied()
+    }
+}
+
+impl Inputs for Reader<'_> {
+    #[inline(always)]
+    fn column(&self, column: u32) -> f32 {
+        self.view.column(column as usize)
+    }
+
+    #[inline(always)]
+    fn field(&self, holder: f32, column: u32) -> f32 {
+        self.view.world.fields_of(holder).numbers[column as usize]
+    }
+
+    #[inline(always)]
+    fn other(&mut self, slot: Slot) -> f32 {
+        self.read(slot)
     }
 }
 

@@ -44,7 +44,8 @@ pub(crate) struct Entities {
 impl Entities {
     #[inline]
     pub(crate) fn get(&self, handle: f32) -> Option<&Entity> {
-        self.by_handle.get(handle as usize)?.as_ref()
+        // By way of `u32`, which is a shorter conversion.
+        self.by_handle.get(handle as u32 as usize)?.as_ref()
     }
 
     #[inline]
@@ -146,6 +147,12 @@ impl World {
             .into_iter()
             .chain(groups)
             .chain(entities.map(|entity| &entity.fields))
+    }
+
+    /// Those of the entity with this handle, or the defaults.
+    #[inline(always)]
+    pub(crate) fn fields_of(&self, handle: f32) -> &Board {
+        self.entities.get(handle).map_or(&self.default_fields, |entity| &entity.fields)
     }
 
     pub(crate) fn board_mut(&mut self, scope: Scope, group: u32) -> &mut Board {

@@ -19,7 +19,7 @@ pub(super) struct Operator {
 }
 
 /// About how much memory each part of a goal's problem takes, with the tables that a search reads.
-pub(super) const BYTES_PER_PROBLEM: usize = 2000;
+pub(super) const BYTES_PER_PROBLEM: usize = 4000;
 const BYTES_PER_MOVE: usize = 800;
 pub(super) const BYTES_PER_FACT: usize = 160;
 pub(super) const BYTES_PER_OPERATION: usize = 64;

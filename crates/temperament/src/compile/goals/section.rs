@@ -74,6 +74,10 @@ pub(crate) fn compile_goals(compiler: &mut Compiler) {
         }
         warn_of_stale_position(compiler, &all);
         let problem = &mut goal.problem;
+        problem
+            .probes
+            .iter_mut()
+            .for_each(|probe| probe.formula = compiler.with_routine(probe.formula.clone(), entry.span));
         let can_be_cut =
             |action: &Action| action.targets.is_some_and(|(from, _)| compiler.project.keys[from.key].list.is_some());
         if all.is_about_things || all.actions.iter().any(|&action| can_be_cut(&compiler.project.actions[action])) {

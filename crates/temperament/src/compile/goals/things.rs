@@ -31,6 +31,11 @@ pub(super) fn thing_problem(
     domain.field_lists = problem.field_lists.len();
     problem.has_places = domain.operators.iter().any(|operator| operator.place.is_some());
     mark_probes(&mut problem, &entities);
+    for probe in problem.constants.iter_mut().chain(&mut problem.attributes) {
+        if let Reading::Formula(formula) = &mut probe.reading {
+            *formula = compiler.with_routine(formula.clone(), span);
+        }
+    }
     problem.domain.analyse();
     (problem, mask | compiler.project.keys[Project::SELF].mask)
 }

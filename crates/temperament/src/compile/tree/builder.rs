@@ -98,6 +98,8 @@ pub(crate) struct TreeBuilder<'c, 'a> {
     pub sheet: SheetBuilder,
     /// Set by a node that searches, reserves or shares a cooldown, so that its agents think one after another.
     pub takes_turns: bool,
+    /// Whether a node bids for a token.
+    pub bids: bool,
     /// False for a tree that no brain uses, which is only checked.
     pub is_for_a_character: bool,
     /// Counts the nodes and tactics that keep something in an agent's guard state.
@@ -125,6 +127,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
             brain: Brain::default(),
             sheet: SheetBuilder::default(),
             takes_turns: false,
+            bids: false,
             is_for_a_character: false,
             guards: 0,
             calls: Vec::new(),

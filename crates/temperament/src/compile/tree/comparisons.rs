@@ -86,6 +86,9 @@ impl Flowchart {
         no: Jump,
         yes: Jump,
     ) -> Jump {
+        if condition.mask.overlaps(DirtyMask::SEARCH) {
+            return Jump::WALK;
+        }
         match (Splitter { project, ops_left: MOST_OPS }).formula(&condition.formula) {
             Some(logic) => self.add_logic(&logic, condition.mask, no, yes),
             None => {

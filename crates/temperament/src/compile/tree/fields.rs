@@ -1,7 +1,7 @@
 //! Compiling the fields of a node, as its schema declares them.
 
 use super::builder::{NodeSource, TreeBuilder};
-use crate::definitions::{Column, Condition, NodeId};
+use crate::definitions::{Condition, NodeId};
 use crate::formula::{DirtyMask, Expr, Op, ValueExpr};
 use crate::schema::Field;
 use crate::source::Span;
@@ -44,12 +44,16 @@ impl<'a> TreeBuilder<'_, 'a> {
         self.compiler.position_field(source.given, field, &source.site.context)
     }
 
-    /// A condition, with a column if reading it one agent at a time would mean computing emotions or curves.
+    /// A condition. It is dear if reading it one agent at a time would mean computing emotions or curves.
     pub(crate) fn condition(&mut self, source: &NodeSource<'a, '_>, field: Field) -> Option<Condition> {
         let expr = self.compiler.formula_field(source.given, field, &source.site.context)?;
         let is_dear =
             expr.mask.overlaps(DirtyMask::EMOTIONS) || expr.formula.ops().iter().any(|op| matches!(op, Op::Ternary(_)));
-        let column = if is_dear { self.sheet.column(&self.compiler.project, &expr) } else { Column::NONE };
+        let column = if is_dear {
+            self.sheet.column(&self.compiler.project, &expr)
+        } else {
+            self.sheet.cheap_column(&self.compiler.project, &expr)
+        };
         Some(Condition { expr, column, check: 0 })
     }
 

@@ -1,16 +1,21 @@
 //! How a node describes itself to the flowchart.
 
-use crate::formula::Expr;
-use crate::value::ActionIndex;
+use crate::formula::{Expr, ValueExpr};
+use crate::value::{ActionIndex, GuardIndex, Time, time};
 
-/// The flowchart is a cache of the executor's results, for nodes that keep nothing but which child runs. A node that
-/// opts in must behave in its `tick` exactly as it says here.
+/// The flowchart is a cache of the executor's results, for nodes that keep little but which child runs. A node that
+/// opts in must behave in its `tick` exactly as it says here. The executor does each think in which a deadline has
+/// passed or a cooldown may begin.
 #[derive(Clone, Copy)]
 pub(crate) enum Flow<'n> {
     /// The executor does every think that reaches it.
     Walk,
-    /// Runs this action.
-    Action(ActionIndex),
+    /// Runs this action, with these arguments for its first parameters.
+    Action(ActionIndex, &'n [ValueExpr]),
+    /// Runs its child, and keeps a deadline this long after its entry in its word of memory.
+    Timeout(Time),
+    /// Fails while the agent's timer of this name runs. Otherwise runs its child, and keeps this length in its word.
+    Cooldown(GuardIndex, Time),
     /// Succeeds if the condition holds, and otherwise fails.
     Test(&'n Expr),
     /// Enters its child if `test` holds. Halts it once `until` holds, or without that, once `test` does not.
@@ -19,4 +24,8 @@ pub(crate) enum Flow<'n> {
     InOrder { goes_on: bool, is_reactive: bool },
     /// Runs its child, and gives these results for the child's success and for its failure.
     Pass { on_success: bool, on_failure: bool },
+}
+
+pub(crate) fn fixed_duration(seconds: &Expr) -> Option<Time> {
+    seconds.formula.as_constant().filter(|seconds| seconds.is_finite()).map(time::from_formula)
 }

@@ -6,12 +6,14 @@ use super::analysis::Analysis;
 use super::comparisons::Copies;
 use super::flow::Flow;
 use crate::commands::{Outcome, StopReason};
-use crate::definitions::{Brain, Flowchart, Jump, NodeId, NodeStatus, Project, Stage, Transition};
-use crate::formula::Expr;
+use crate::definitions::{Brain, Flowchart, Jump, NodeId, NodeStatus, Project, Stage, StageTimer, Test, Transition};
+use crate::formula::{DirtyMask, Expr};
 use crate::value::ActionId;
 
 /// Each action has its own copy of the tests before it, so a flowchart grows with the square of its brain.
 const MOST_NODES: usize = 256;
+/// Each stage has a copy of its arguments.
+const MOST_ARGUMENTS: usize = 16;
 
 impl Flowchart {
     /// `None` where the executor would do nearly every think.
@@ -28,6 +30,10 @@ impl Flowchart {
             chart.stage_at.push(stage.is_some().then_some(chart.stages.len() as u16));
             chart.stages.extend(stage);
         }
+        let arguments = chart.stages.iter().flat_map(|stage| stage.arguments.iter().flatten());
+        chart.mask = arguments.fold(DirtyMask::NOTHING, |mask, argument| mask | argument.mask());
+        chart.has_arguments = chart.stages.iter().any(|stage| stage.arguments.is_some());
+        chart.has_timers = chart.stages.iter().any(|stage| !stage.timers.is_empty());
         let mut copies = Copies::new();
         for leaf in 0..brain.nodes.len() {
             let Some(stage) = chart.stage_at[leaf] else { continue };
@@ -50,21 +56,39 @@ impl Flowchart {
 fn status_for(brain: &Brain, node: NodeId, child: NodeId) -> Option<NodeStatus> {
     match brain.nodes[node].kind.flow() {
         Flow::InOrder { .. } => Some(NodeStatus::at(node, child)),
-        Flow::Guard { .. } | Flow::Pass { .. } => Some(NodeStatus::RUNNING),
-        Flow::Walk | Flow::Action(_) | Flow::Test(_) => None,
+        Flow::Guard { .. } | Flow::Pass { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => Some(NodeStatus::RUNNING),
+        Flow::Walk | Flow::Action(..) | Flow::Test(_) => None,
     }
 }
 
-/// `None` unless the node is an action with nothing to carry, and all above it are plain.
+/// `None` unless the node is an action that reads no more than its arguments while it runs, and all above it are plain.
 fn stage_at(project: &Project, brain: &Brain, leaf: NodeId) -> Option<Stage> {
-    let Flow::Action(index) = brain.nodes[leaf].kind.flow() else { return None };
-    let action = Some(&project.actions[index]).filter(|action| action.is_bare() && !action.instant)?;
-    let (mut statuses, mut child) = (vec![(leaf as u32, NodeStatus::RUNNING)], leaf);
+    let Flow::Action(index, given) = brain.nodes[leaf].kind.flow() else { return None };
+    let (action, unknown) = (&project.actions[index], DirtyMask::SEARCH | DirtyMask::TARGET | DirtyMask::ARGUMENTS);
+    let has_plain_arguments = action.conditions().next().is_none()
+        && action.parameters.len() <= MOST_ARGUMENTS
+        && given.iter().all(|argument| !argument.mask().overlaps(unknown));
+    if action.instant || !(action.is_bare() || has_plain_arguments) {
+        return None;
+    }
+    let (mut statuses, mut timers, mut child) = (vec![(leaf as u32, NodeStatus::RUNNING)], Vec::new(), leaf);
     while let Some(parent) = brain.info[child].parent {
         statuses.push((parent as u32, status_for(brain, parent, child)?));
+        timers.extend(timer_of(brain, parent));
         child = parent;
     }
-    Some(Stage { statuses, action: index, has_effects: action.has_effects(), ..Stage::default() })
+    timers.reverse();
+    let arguments = (!action.is_bare()).then(|| given.to_vec());
+    Some(Stage { statuses, action: index, has_effects: action.has_effects(), timers, arguments, ..Stage::default() })
+}
+
+fn timer_of(brain: &Brain, node: NodeId) -> Option<StageTimer> {
+    let word = brain.nodes[node].memory as usize;
+    match brain.nodes[node].kind.flow() {
+        Flow::Timeout(length) => Some(StageTimer { word, length, is_deadline: true }),
+        Flow::Cooldown(_, length) => Some(StageTimer { word, length, is_deadline: false }),
+        _ => None,
+    }
 }
 
 /// What has happened on the way to a node.
@@ -126,11 +150,11 @@ impl<'a> Think<'a> {
     fn tick(&mut self, node: NodeId, trail: Trail) -> Jump {
         let (brain, runs) = (self.brain, self.runs(node));
         match brain.nodes[node].kind.flow() {
-            Flow::Action(_) if runs => match self.outcome {
+            Flow::Action(..) if runs => match self.outcome {
                 Some(outcome) => self.end(node, outcome == Outcome::Success, trail),
                 None => self.switch_to(Some(node), trail),
             },
-            Flow::Action(index) if self.chart.stage_at[node].is_some() => {
+            Flow::Action(index, _) if self.chart.stage_at[node].is_some() => {
                 let start = self.switch_to(Some(node), trail);
                 match &self.project.actions[index].needs {
                     Some(needs) => self.guard(node, needs, start, trail),
@@ -155,8 +179,22 @@ impl<'a> Think<'a> {
             Flow::InOrder { is_reactive: false, .. } => {
                 self.visit(brain.children(node).find(|&child| self.runs(child)).unwrap_or(node + 1), trail)
             }
-            Flow::InOrder { is_reactive: true, .. } | Flow::Pass { .. } => self.visit(node + 1, trail),
-            Flow::Walk | Flow::Action(_) => Jump::WALK,
+            Flow::Cooldown(name, _) if !runs => {
+                let next = [self.end(node, false, trail), self.visit(node + 1, trail)];
+                self.chart.has_timers = true;
+                self.chart.add_test(Test {
+                    column: Test::TIMER,
+                    low: 0.0,
+                    high: 0.0,
+                    formula: name.0,
+                    mask: DirtyMask::NOTHING,
+                    next,
+                })
+            }
+            Flow::InOrder { is_reactive: true, .. } | Flow::Pass { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => {
+                self.visit(node + 1, trail)
+            }
+            Flow::Walk | Flow::Action(..) => Jump::WALK,
         }
     }
 
@@ -181,8 +219,11 @@ impl<'a> Think<'a> {
             Flow::Pass { on_success, on_failure } => {
                 self.end(parent, if success { on_success } else { on_failure }, trail)
             }
-            Flow::InOrder { .. } | Flow::Guard { .. } => self.end(parent, success, trail),
-            Flow::Walk | Flow::Action(_) | Flow::Test(_) => Jump::WALK,
+            Flow::Cooldown(..) if success => Jump::WALK,
+            Flow::InOrder { .. } | Flow::Guard { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => {
+                self.end(parent, success, trail)
+            }
+            Flow::Walk | Flow::Action(..) | Flow::Test(_) => Jump::WALK,
         }
     }
 
@@ -192,6 +233,13 @@ impl<'a> Think<'a> {
 
     /// The transition from the running action to the same, to another or to none.
     fn switch_to(&mut self, next: Option<NodeId>, trail: Trail) -> Jump {
+        let brain = self.brain;
+        let (left, kept): (Vec<_>, Vec<_>) = (self.running.into_iter().flat_map(|leaf| brain.ancestry(leaf)))
+            .filter_map(|node| Some((node, timer_of(brain, node)?)))
+            .partition(|&(node, _)| next.is_none_or(|next| !brain.subtree(node).contains(&next)));
+        if left.iter().any(|(_, timer)| !timer.is_deadline) {
+            return Jump::WALK;
+        }
         let [from, to] = [self.running, next].map(|leaf| &self.chart.stages[usize::from(self.stage_of(leaf))]);
         let (id, moves_on) = (|stage: &Stage| ActionId(self.project.actions.id(stage.action)), next != self.running);
         let transition = Transition {
@@ -200,6 +248,7 @@ impl<'a> Think<'a> {
             starts: (moves_on && next.is_some()).then(|| id(to)),
             has_effects: to.has_effects,
             restless: trail.restless,
+            kept_timers: kept.len() as u8,
         };
         self.chart.add_transition(transition)
     }

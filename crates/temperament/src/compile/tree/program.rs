@@ -28,7 +28,7 @@ pub(crate) fn compile_program<'a>(
         None => add_levels(&mut tree, levels, site),
         Some(group_brain) => _ = add_beside_group(&mut tree, group_brain, levels, site),
     }
-    let TreeBuilder { compiler, mut brain, mut sheet, takes_turns, guards, .. } = tree;
+    let TreeBuilder { compiler, mut brain, mut sheet, takes_turns, bids, guards, .. } = tree;
     if compiler.has_errors() {
         return Program::default();
     }
@@ -37,7 +37,8 @@ pub(crate) fn compile_program<'a>(
         brain.info.iter().enumerate().filter_map(|(id, info)| Some((id, info.shape.target_word?))).collect();
     brain.nodes.iter_mut().enumerate().for_each(|(id, node)| node.kind.add_checks(&mut sheet, id));
     let takes_turns = takes_turns || compiler.searches_read != searches_before;
-    let flowchart = (!takes_turns).then(|| Flowchart::of(&compiler.project, &brain)).flatten();
+    // A think that the flowchart ends early could not withdraw a bid.
+    let flowchart = (!bids).then(|| Flowchart::of(&compiler.project, &brain)).flatten();
     let most_runs = most_runs(&brain, 0);
     let program = Program { most_runs, brain, sheet: sheet.finish(), flowchart, takes_turns, guards };
     compiler.spend(program.cache_bytes(), levels[0].span);

@@ -159,8 +159,10 @@ impl Thinker<'_> {
             dependencies.restless |= searches.end_turn() | may_be_unwanted | !turn.job_changes.is_empty();
         }
         if !turn.claims.seen.is_empty() {
-            // No check by column knows of claims.
-            dependencies.checked = 0;
+            // A watch stands in for what it has seen, but a bid must be made again.
+            if !turn.claims.bids.is_empty() {
+                dependencies.checked = 0;
+            }
             if !dependencies.restless {
                 turn.claims.seen.sort_unstable();
                 turn.claims.seen.dedup();

@@ -85,8 +85,12 @@ impl Survey<'_, '_, '_> {
         while let Some(&(handle, id)) = self.things.entities.get(row) {
             (self.reader.target, self.reader.it) = (handle, handle);
             self.digest.rules = stir(self.digest.rules, id.map_or(0, |id| id.0));
+            let fields = world.fields_of(handle as f32);
             for (column, probe) in problem.attributes.iter().enumerate() {
-                let value = self.read(probe);
+                let value = match probe.reading {
+                    Reading::Column(Scope::Entity, own) if !probe.holds_entity => fields.numbers[own as usize],
+                    _ => self.read(probe),
+                };
                 self.note(match (probe.only_prices, column) {
                     (false, _) => value.to_bits(),
                     (true, 0..4) => libm::roundf(value).to_bits(),
@@ -94,7 +98,6 @@ impl Survey<'_, '_, '_> {
                 });
                 self.things.table.push(value);
             }
-            let fields = world.entities.get(handle as f32).map_or(&world.default_fields, |entity| &entity.fields);
             problem.field_lists.iter().for_each(|&list| self.add_list(fields.lists[list as usize].iter()));
             row += 1;
         }

@@ -11,7 +11,10 @@ use crate::formula::{LANES, Lanes};
 /// The decision of a `Choose` in which no tactic runs.
 pub(crate) const NO_TACTIC: f32 = -1.0;
 
-/// Only a `Choose` that is wholly in the columns gets a check.
+/// The checks that a `Choose` leaves for the nodes after it.
+const LEFT_FOR_CONDITIONS: usize = 6;
+
+/// Only a `Choose` that is wholly in the columns gets a check that knows its rules.
 pub(crate) fn add_choice_check(choose: &mut Choose, sheet: &mut SheetBuilder, node: NodeId) {
     let in_columns =
         |choice: &Choice| choice.targets.is_none() && ![choice.score, choice.bar, choice.ends].contains(&Column::NONE);
@@ -23,6 +26,20 @@ pub(crate) fn add_choice_check(choose: &mut Choose, sheet: &mut SheetBuilder, no
         }
         choose.ranks = ranks.into_values().rev().collect();
         choose.check = sheet.add_check(ColumnCheck::Node(node));
+    } else {
+        check_each_column(choose, sheet);
+    }
+}
+
+/// A visit goes the same way for as long as every column that it has read keeps its value.
+fn check_each_column(choose: &mut Choose, sheet: &mut SheetBuilder) {
+    let varying =
+        |choice: &Choice| [choice.score, choice.bar, choice.ends].map(|column| sheet.varies(column).then_some(column));
+    let columns: Vec<_> = choose.choices.iter().map(varying).collect();
+    choose.checks_columns =
+        columns.as_flattened().iter().flatten().count() + LEFT_FOR_CONDITIONS <= sheet.checks_left();
+    for (choice, columns) in choose.choices.iter_mut().zip(columns).filter(|_| choose.checks_columns) {
+        choice.checks = columns.map(|column| column.map_or(0, |column| sheet.add_check(ColumnCheck::Number(column))));
     }
 }
 

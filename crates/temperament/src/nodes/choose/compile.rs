@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::definition::{Choice, Choose, Word};
-use crate::compile::{Compiler, Context, Given, NodeSource, Site, TreeBuilder, tactic_finally, tactic_node};
-use crate::definitions::{Column, Offer, Tactic, TacticKind};
+use crate::compile::{
+    Compiler, Context, Given, NodeSource, Site, TreeBuilder, tactic_finally, tactic_node, target_sheet,
+};
+use crate::definitions::{Column, NodeId, Offer, Tactic, TacticKind};
 use crate::formula::{DirtyMask, Expr};
 use crate::nodes::finally::Finally;
 use crate::nodes::node::Written;
@@ -56,17 +58,12 @@ impl Written for Choose {
     fn compile<'a>(tree: &mut TreeBuilder<'_, 'a>, source: &NodeSource<'a, '_>) -> Option<Self> {
         let &NodeSource { id, given, site } = source;
         let mut choose = Self::without_children(tree, source)?;
-        let mut listed = listed_tactics(tree.compiler, given);
-        tree.compiler.added_tactics.join(&tree.brain, id, &mut listed);
-        add_implied_tactics(tree.compiler, given, &mut listed);
+        let listed = offered_tactics(tree, id, given);
         for (tactic, name) in &listed {
             choose.offer(tree, *tactic, name, site.below(id));
         }
         if let Some(otherwise) = given.get(OTHERWISE) {
-            let holder = tree.open("Otherwise", "", otherwise.span, site.inside(id))?;
-            tree.node(otherwise, site.below(holder));
-            tree.close(holder, Tree);
-            choose.otherwise = Some(holder);
+            choose.otherwise = Some(add_otherwise(tree, otherwise, id, site)?);
         }
         Some(choose)
     }
@@ -82,6 +79,7 @@ impl Choose {
             progress: Vec::new(),
             mask: DirtyMask::NOTHING,
             check: 0,
+            checks_columns: false,
             ranks: Vec::new(),
             timed: false,
             has_proposals: false,
@@ -127,8 +125,8 @@ impl Choose {
 
         // A step's target is the plan's, whatever list the tactic names.
         let targets = tactic.targets.filter(|_| !self.is_step || site.context.has_target);
-        let choice =
-            Choice { tactic: index, rank: tactic.rank, targets, node: tree.brain.nodes.len(), score, bar, ends };
+        let (rank, has_list) =
+            (tactic.rank, !self.is_step && targets.is_some_and(|targets| project.keys[targets.key].list.is_some()));
         if reads.overlaps(DirtyMask::TARGET) && !site.context.has_target && tactic.targets.is_none() {
             let fault = Fault::error(tactic.span, format!("`{}` reads `target`, but it has no `targets`", name.text));
             tree.compiler.faults.push(fault.help(match tactic.kind {
@@ -136,7 +134,18 @@ impl Choose {
                 _ => "name the key that lists its candidates, as in `targets: \"intruders\"`",
             }));
         }
-        choice
+        let target_sheet = has_list.then(|| target_sheet(tree.compiler, index)).flatten().map(Box::new);
+        Choice {
+            tactic: index,
+            rank,
+            targets,
+            node: tree.brain.nodes.len(),
+            score,
+            bar,
+            ends,
+            target_sheet,
+            checks: [0; 3],
+        }
     }
 
     fn offer(&mut self, tree: &mut TreeBuilder, tactic: TacticIndex, name: &Name, site: Site) -> Option<()> {
@@ -150,13 +159,7 @@ impl Choose {
             (tree.brain.info[node].twin, tree.brain.info[node].occurrence) = (twin, 0);
             tree.brain.offers.push(Offer { node, parent, tactic, target_word, is_step: self.is_step });
             self.add_tree(tree, tactic, (name, written), Site { context, ..site.inside(node) });
-            match tactic_finally(tree.compiler, tactic) {
-                Some(then) => {
-                    let finally = Finally::of_tactic(tree, name, then, Site { context, ..site.inside(node) });
-                    tree.close(node, finally);
-                }
-                None => tree.close(node, Tree),
-            }
+            close_tactic(tree, tactic, name, node, Site { context, ..site.inside(node) });
             tree.brain.nodes[node].choice = Some(self.choices.len() as u32);
             if twin {
                 tree.make_twin(node, choice.node);
@@ -183,6 +186,32 @@ impl Choose {
             TacticKind::Role(target) => Role::add(tree, target, name, written, site),
         };
     }
+}
+
+// Trees nest deeply, so what `Choose` does before and after its children is kept out of the frames that recurse.
+
+fn offered_tactics<'a>(tree: &mut TreeBuilder<'_, 'a>, id: NodeId, given: Given<'a>) -> Vec<(TacticIndex, Name)> {
+    let mut listed = listed_tactics(tree.compiler, given);
+    tree.compiler.added_tactics.join(&tree.brain, id, &mut listed);
+    add_implied_tactics(tree.compiler, given, &mut listed);
+    listed
+}
+
+fn close_tactic(tree: &mut TreeBuilder, tactic: TacticIndex, name: &Name, node: NodeId, site: Site) {
+    match tactic_finally(tree.compiler, tactic) {
+        Some(then) => {
+            let finally = Finally::of_tactic(tree, name, then, site);
+            tree.close(node, finally);
+        }
+        None => tree.close(node, Tree),
+    }
+}
+
+fn add_otherwise<'a>(tree: &mut TreeBuilder<'_, 'a>, written: &'a Node, id: NodeId, site: Site) -> Option<NodeId> {
+    let holder = tree.open("Otherwise", "", written.span, site.inside(id))?;
+    tree.node(written, site.below(holder));
+    tree.close(holder, Tree);
+    Some(holder)
 }
 
 /// Adds the answer to each interaction that is listed, and what `objects` and `roles` ask for.

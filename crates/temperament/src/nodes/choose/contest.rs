@@ -47,13 +47,13 @@ impl ToBeat {
 /// Whether the running tactic's `exit` holds, or without one, its `when` does not.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn has_ended(executor: &mut Executor<impl Tracer>, choice: &Choice) -> bool {
-    let ends = executor.column(choice.ends);
+    let ends = executor.checked_column(choice.ends, choice.checks[2]);
     ends.unwrap_or_else(|| executor.thinker.raw(&executor.project.tactics[choice.tactic].ends)) != 0.0
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn score_of(executor: &mut Executor<impl Tracer>, choice: &Choice) -> f32 {
-    executor.column(choice.score).unwrap_or_else(|| evaluate_score(executor, choice.tactic))
+    executor.checked_column(choice.score, choice.checks[0]).unwrap_or_else(|| evaluate_score(executor, choice.tactic))
 }
 
 fn evaluate_score(executor: &mut Executor<impl Tracer>, tactic: TacticIndex) -> f32 {
@@ -65,7 +65,7 @@ fn evaluate_score(executor: &mut Executor<impl Tracer>, tactic: TacticIndex) -> 
 /// The score that a tactic must be above to start. `None` if its `when` or its `exit` forbids a start.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn threshold_of(executor: &mut Executor<impl Tracer>, choice: &Choice) -> Option<f32> {
-    let bar = executor.column(choice.bar);
+    let bar = executor.checked_column(choice.bar, choice.checks[1]);
     Some(bar.unwrap_or_else(|| executor.number(&executor.project.tactics[choice.tactic].bar)))
         .filter(|&bar| bar != CLOSED)
 }

@@ -1,6 +1,6 @@
 //! A compiled `Choose`.
 
-use crate::definitions::{Column, NodeId, Targets};
+use crate::definitions::{Column, NodeId, TargetSheet, Targets};
 use crate::formula::{DirtyMask, Expr, ValueExpr};
 use crate::value::TacticIndex;
 
@@ -15,6 +15,9 @@ pub(crate) struct Choice {
     pub score: Column,
     pub bar: Column,
     pub ends: Column,
+    pub target_sheet: Option<Box<TargetSheet>>,
+    /// The bits among the sheet's checks of its score, its bar and its end, where each is checked on its own.
+    pub checks: [u32; 3],
 }
 
 /// A tactic's columns, for the check that confirms a `Choose` without a walk.
@@ -39,6 +42,8 @@ pub(crate) struct Choose {
     pub mask: DirtyMask,
     /// Its bit among the sheet's checks, or 0.
     pub check: u32,
+    /// Without one, whether each column that it reads has a check of its own.
+    pub checks_columns: bool,
     /// If it has a check, its tactics by rank, the highest first.
     pub ranks: Vec<Vec<Contender>>,
     /// Whether it has the words for a target and for timers.

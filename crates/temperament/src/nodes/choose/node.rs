@@ -40,7 +40,11 @@ impl Node for Choose {
     fn tick(&self, executor: &mut Executor<impl Tracer>, node: NodeId) -> Status {
         let outer = executor.thinker.target();
         let check = if executor.sheet.is_empty() { 0 } else { self.check };
-        executor.thinker.dependencies.note_columns(self.mask, check, false);
+        if self.checks_columns && !executor.sheet.is_empty() {
+            executor.thinker.dependencies.checked_mask |= self.mask;
+        } else {
+            executor.thinker.dependencies.note_columns(self.mask, check, false);
+        }
         if !self.progress.is_empty() {
             self.note_progress(executor, node);
         }

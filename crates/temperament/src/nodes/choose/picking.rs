@@ -6,10 +6,13 @@ use super::contest::{Current, ToBeat, has_ended, score_of, share_of_best, thresh
 use super::definition::{Choose, Word};
 use super::running::{end_tactic, follow_tactic, note_swap, run_tactic};
 use crate::commands::{Command, StopReason};
-use crate::definitions::{NodeId, NodeStatus, TacticKind};
-use crate::exec::{Candidates, Challenger, Executor, Note, Status, Takeover, Tracer};
+use crate::definitions::{CLOSED, NodeId, NodeStatus, TacticKind, TargetSheet};
+use crate::exec::{
+    Candidates, Challenger, Executor, FEWEST_FOR_COLUMNS, Note, Status, Takeover, TargetPass, Tracer, Wide,
+};
+use crate::formula::LANES;
 use crate::nodes::drawing::Drawn;
-use crate::store::Use;
+use crate::store::{LaneSet, Use, lanes, lanes_where};
 use crate::value::{EntityId, TacticId};
 
 /// Once so many challengers have had a try, sorting the rest is cheaper than seeking the best each time.
@@ -88,6 +91,9 @@ impl Choose {
                         continue;
                     }
                     let mut candidates = Candidates::of(&mut executor.thinker, targets);
+                    if candidates.listed(executor.thinker.view()).len() >= 2 * FEWEST_FOR_COLUMNS as usize {
+                        self.consider_by_column(executor, index, &mut candidates, to_beat, running);
+                    }
                     while let Some(target) = candidates.next(executor.thinker.view()) {
                         if !executor.tracer.leaves_out(target) {
                             executor.thinker.aim(Some(target));
@@ -158,11 +164,64 @@ impl Choose {
                 return;
             }
         }
-        let used = Use { what: choice.tactic, target };
+        self.enlist(executor, Challenger { choice: index, target, rank: choice.rank, score }, running);
+    }
+
+    /// Like [`consider`](Self::consider) for every candidate of a long list, 64 at a time. It may leave them all.
+    #[inline(never)]
+    fn consider_by_column(
+        &self,
+        executor: &mut Executor<impl Tracer>,
+        index: usize,
+        candidates: &mut Candidates,
+        to_beat: ToBeat,
+        running: Option<Use>,
+    ) {
+        let (choice, world) = (&self.choices[index], executor.thinker.world);
+        let is_served = !executor.is_traced() && !executor.thinker.view().has_frozen_rows();
+        let Some(TargetSheet { sheet, score, bar }) = choice.target_sheet.as_deref().filter(|_| is_served) else {
+            return;
+        };
+        let (tactic, mut columns) =
+            (&executor.project.tactics[choice.tactic], std::mem::take(&mut executor.scratch.target_columns));
+        let (mut handles, wide) = ([0; LANES], executor.scratch.wide_vectors);
+        let least = if choice.rank > to_beat.rank { f32::NEG_INFINITY } else { to_beat.score };
+        while !candidates.listed(executor.thinker.view()).is_empty() {
+            let count @ 1.. = candidates.fill(executor.thinker.view(), &mut handles) else { continue };
+            let (all, handles) = (LaneSet::MAX >> (LANES - count), &handles[..count]);
+            let faulty = all
+                & executor
+                    .thinker
+                    .read(|reader| TargetPass { reader, sheet, handles, columns: &mut columns }.run(wide));
+            let [scores, bars] = [score, bar].map(|column| &columns.results[column.0 as usize]);
+            let open = all & !faulty & lanes_where(|lane| bars[lane] != CLOSED);
+            executor.thinker.dependencies.mask |=
+                if open == 0 { tactic.bar.mask } else { tactic.bar.mask | tactic.score.mask };
+            for lane in lanes(faulty | open & lanes_where(|lane| (scores[lane] > least) & (scores[lane] > bars[lane])))
+            {
+                let target = world.entities.get(handles[lane] as f32).map(|entity| entity.id);
+                if faulty >> lane & 1 == 1 {
+                    executor.thinker.aim(target);
+                    self.consider(executor, index, target, to_beat, running);
+                } else {
+                    self.enlist(
+                        executor,
+                        Challenger { choice: index, target, rank: choice.rank, score: scores[lane] },
+                        running,
+                    );
+                }
+            }
+        }
+        executor.scratch.target_columns = columns;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn enlist(&self, executor: &mut Executor<impl Tracer>, challenger: Challenger, running: Option<Use>) {
+        let used = Use { what: self.choices[challenger.choice].tactic, target: challenger.target };
         if running != Some(used) {
-            executor.tally.transitions += 1;
+            executor.tally.challenges += 1;
             if executor.blocker(used).is_none() {
-                executor.scratch.challengers.push(Challenger { choice: index, target, rank: choice.rank, score });
+                executor.scratch.challengers.push(challenger);
             }
         }
     }
@@ -244,7 +303,11 @@ impl Choose {
         if !self.progress.is_empty() {
             Self::cycle(executor, node).record(begun.used());
         }
-        executor.stay_awake();
+        if self.timed || !self.progress.is_empty() {
+            executor.stay_awake()
+        } else {
+            executor.stay_awake_unless_confirmed(self.check)
+        }
         Some(follow_tactic(executor, node, begun, status))
     }
 }
@@ -265,5 +328,5 @@ fn take_sorted(executor: &mut Executor<impl Tracer>, first: usize, must_sort: bo
 fn is_listed(executor: &mut Executor<impl Tracer>, current: Current) -> bool {
     let Some(targets) = current.choice.targets else { return true };
     let candidates = Candidates::of(&mut executor.thinker, targets);
-    candidates.all(executor.thinker.view()).any(|candidate| Some(candidate) == current.target)
+    current.target.is_some_and(|target| candidates.contains(executor.thinker.view(), target))
 }

@@ -8,7 +8,8 @@ use rstar::{AABB, RTree};
 
 use super::coordinates::Up;
 use super::lines::{ground_distance, side};
-use super::polygon::{self, TOLERANCE, edges, nearest_point};
+use super::mesh_squares::MeshSquares;
+use super::polygon::{self, TOLERANCE, edges, is_far_from, nearest_point};
 use super::portals::{Edge, Portal, find_portals};
 use crate::value::Position;
 
@@ -38,6 +39,7 @@ pub(crate) struct Mesh {
     starts: Vec<[u32; 2]>,
     /// Leaves out the polygons that cover no ground.
     boxes: RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>,
+    squares: Option<MeshSquares>,
     /// How far beside the mesh a position may be and still count as on it.
     pub(super) margin: f32,
 }
@@ -76,7 +78,10 @@ impl Mesh {
         for (start, polygon) in starts.iter_mut().zip(0..) {
             start[1] = portals.partition_point(|portal| portal.from < polygon) as u32;
         }
-        Ok(Self { corners, portals, starts, boxes: RTree::bulk_load(boxes), margin })
+        let outlines: Vec<_> =
+            starts.windows(2).map(|pair| &corners[pair[0][0] as usize..pair[1][0] as usize]).collect();
+        let squares = MeshSquares::of(&outlines);
+        Ok(Self { corners, portals, starts, boxes: RTree::bulk_load(boxes), squares, margin })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -110,7 +115,23 @@ impl Mesh {
     /// The polygon that a position stands on, and the point of it.
     pub(super) fn locate(&self, at: Position) -> Option<(u32, Position)> {
         let gap = |point: Position| ASIDE * ground_distance(point, at) + (point.z - at.z).abs();
-        let best = |radius| self.near(at, radius).min_by_key(|&(polygon, point)| (OrderedFloat(gap(point)), polygon));
+        let best = |radius: f32| {
+            let ([low, high], mut best) = ([-radius, radius].map(|way| [at.x + way, at.y + way]), None);
+            let mut offer = |polygon: u32| {
+                let corners = self.corners(polygon);
+                let point = (!is_far_from(corners, at, radius)).then(|| nearest_point(corners, at));
+                if let Some(point) = point.filter(|&point| ground_distance(point, at) <= radius) {
+                    let rank = (OrderedFloat(gap(point)), polygon);
+                    best = best.filter(|&(other, _)| other < rank).or(Some((rank, point)));
+                }
+            };
+            if !self.squares.as_ref().is_some_and(|squares| squares.visit(low, high, &mut offer)) {
+                self.boxes
+                    .locate_in_envelope_intersecting(&AABB::from_corners(low, high))
+                    .for_each(|found| offer(found.data));
+            }
+            best.map(|((_, polygon), point)| (polygon, point))
+        };
         // No polygon beyond the small radius can beat one that is this near.
         let underfoot = best(TOLERANCE).filter(|&(_, point)| gap(point) <= ASIDE * TOLERANCE);
         underfoot.or_else(|| best(self.margin.max(TOLERANCE)))
@@ -124,7 +145,8 @@ impl Mesh {
         is_open: impl Fn(u32) -> bool,
     ) -> Result<(), u32> {
         for _ in 0..self.len() {
-            let is_there = nearest_point(self.corners(polygon), b).distance(b) <= TOLERANCE;
+            let corners = self.corners(polygon);
+            let is_there = !is_far_from(corners, b, TOLERANCE) && nearest_point(corners, b).distance(b) <= TOLERANCE;
             let is_crossed = |portal: &&Portal| {
                 side(a, b, portal.left) >= 0.0
                     && side(a, b, portal.right) <= 0.0

@@ -14,6 +14,7 @@ mod links;
 mod mesh;
 mod mesh_label;
 mod mesh_search;
+mod mesh_squares;
 mod node_search;
 mod obj;
 mod polygon;

@@ -7,7 +7,7 @@ use crate::value::Position;
 pub(super) const TOLERANCE: f32 = 0.01;
 
 pub(super) fn edges(corners: &[Position]) -> impl Iterator<Item = (Position, Position)> + Clone + '_ {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+    (0..corners.len()).map(|index| (corners[index], *corners.get(index + 1).unwrap_or(&corners[0])))
 }
 
 /// Turns the corners anticlockwise, or clears them if they cover no ground. Gives the position of a dent, if any.
@@ -33,6 +33,17 @@ pub(super) fn tidy(corners: &mut Vec<Position>) -> Option<Position> {
         let leeway = TOLERANCE * ground_distance(a, b);
         let outside = corners.iter().any(|&corner| side(a, b, corner) < -leeway);
         (outside && leeway > TOLERANCE * TOLERANCE).then_some(b)
+    })
+}
+
+/// True only for a point that is well over `radius` from the polygon on the ground.
+#[inline]
+pub(super) fn is_far_from(corners: &[Position], at: Position, radius: f32) -> bool {
+    edges(corners).any(|(a, b)| {
+        let (outside, length) = (-side(a, b, at), (b.x - a.x).abs() + (b.y - a.y).abs());
+        // The leeway is for corners that are a little out of line, and for rounding far from the origin.
+        let leeway = 2.0 * TOLERANCE + 1e-5 * (at.x.abs() + at.y.abs() + a.x.abs() + a.y.abs());
+        length > 10.0 * TOLERANCE && outside > (radius + leeway) * length
     })
 }
 

@@ -2,12 +2,13 @@
 
 use super::definition::Mind;
 use super::heat::{fade_heat, fade_later_bands};
+use super::moods::step_moods;
 use super::neighbours::step_shift;
 use super::notices::give_notices;
 use super::prospects::step_prospects;
 use super::rest::stir_readers_of_shared_keys;
 use super::shifts::work_shifts;
-use super::slow::{step_drift, step_moods};
+use super::slow::step_drift;
 use super::states::review_states;
 use super::time_grid::{ClockStep, TimeGrid};
 use super::witnesses::{is_skipping, step_entries, tell_waiting};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::rules::MoodSheet;
 use super::rules::{CausePacking, DriftRule, MoodAxis, PlainState, Reaction, Stakes};
 use crate::definitions::{Column, Sheet};
 use crate::formula::{Expr, Slot};
@@ -212,6 +213,9 @@ pub(crate) struct MindDefinition {
     pub states: Option<States>,
     pub spikes: Vec<Spike>,
     pub mood: Vec<MoodAxis>,
+    pub mood_sheet: Option<MoodSheet>,
+    /// Whether the rest and the decay of every emotion of every character read nothing but traits.
+    pub traits_set_tunings: bool,
     /// Each trait that can drift.
     pub drift: Vec<(KeyIndex, DriftRule)>,
 

@@ -1,14 +1,17 @@
 //! Changing an agent's emotions. Each change starts their decay afresh from the values at that moment.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::definition::Mind;
 use super::state::{held_up, mind_state};
 use super::states::review_state_after_feeling;
-use crate::definitions::{Catalog, Decay, Feeling, Project, stored_feeling};
+use crate::definitions::{Catalog, Decay, Feeling, Input, KeyKind, Project, stored_feeling};
 use crate::formula::maths::unit;
-use crate::formula::{DirtyMask, LANES};
-use crate::store::{Access, AgentHooks, Editor, lanes};
+use crate::formula::{DirtyMask, Expr, LANES};
+use crate::store::{Access, AgentHooks, Editor, assign, lanes};
 use crate::value::{EventIndex, TableIndex, time};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +38,7 @@ pub(crate) fn calm(editor: &mut Editor<impl Access>) {
     editor.block.data.felt_at[editor.lane] = editor.world.now;
     editor.block.data.calm_at[editor.lane] = 0;
     editor.profile().moving = 0;
+    assign(&mut editor.block.systems[Mind].tuned, editor.lane, false);
     editor.block.wake_for(editor.lane, DirtyMask::EMOTIONS);
 }
 
@@ -58,21 +62,48 @@ fn store_feeling(editor: &mut Editor<impl Access>, emotion: u32, offset: usize, 
 
 /// Brings the emotions up to now, reads rest and decay again, and then shifts them.
 pub(crate) fn feel(editor: &mut Editor<impl Access>, shifts: &[(u32, Shift)]) {
+    assign(&mut editor.block.systems[Mind].tuned, editor.lane, false);
     change_feelings(editor, &editor.project.character(editor.block.data.character).varying_emotions, None, shifts);
 }
 
 /// [`feel`](Self::feel), with a cause for explanations: an event, or another of the project's causes.
+///
+/// Whatever changes a trait either calls `feel` or leaves a state of mind, so nothing else needs them read again.
 pub(crate) fn feel_because(editor: &mut Editor<impl Access>, cause: u32, shifts: &[(u32, Shift)]) {
-    change_feelings(
-        editor,
-        &editor.project.character(editor.block.data.character).varying_emotions,
-        Some(cause),
-        shifts,
-    );
+    let view = editor.view();
+    let is_plain = view.project.systems[Mind].traits_set_tunings
+        && view.profile().detail == 0
+        && mind_state(view).is_none()
+        && !Catalog::may_shift_rests(view);
+    let tuned = &mut editor.block.systems[Mind].tuned;
+    let is_tuned = is_plain && *tuned >> editor.lane & 1 == 1;
+    assign(tuned, editor.lane, is_plain);
+    let varying = &editor.project.character(editor.block.data.character).varying_emotions;
+    change_feelings(editor, if is_tuned { &[] } else { varying }, Some(cause), shifts);
+}
+
+/// Whether every emotion's rest value and pace depend on traits alone.
+pub(crate) fn traits_set_tunings(project: &Project) -> bool {
+    let traits = project.keys.items().iter().filter(|key| matches!(key.kind, KeyKind::Trait(_)));
+    let (columns, mut values) = (traits.map(|key| key.column).collect::<HashSet<_>>(), Vec::new());
+    let reads_only_traits = |expr: &Expr, values: &[bool]| {
+        expr.formula.slots().all(|slot| match project.inputs[slot.index()] {
+            Input::Own(column) => columns.contains(&column),
+            Input::Derived(derived) => values.get(derived as usize) == Some(&true),
+            _ => false,
+        })
+    };
+    project.derived.iter().for_each(|expr| values.push(reads_only_traits(expr, &values)));
+    let (characters, mut seen) = (project.characters.items().iter().chain(&project.nobody), HashSet::new());
+    let tunings = characters
+        .filter(|character| seen.insert(Arc::as_ptr(&character.emotions)))
+        .flat_map(|character| &*character.emotions);
+    tunings.flat_map(|tuning| [&tuning.rest, &tuning.pace]).all(|expr| reads_only_traits(expr, &values))
 }
 
 /// [`feel`](Self::feel) where the game may have changed any emotion's rest value.
 pub(crate) fn retune(editor: &mut Editor<impl Access>, shifts: &[(u32, Shift)]) {
+    assign(&mut editor.block.systems[Mind].tuned, editor.lane, false);
     let every_emotion: SmallVec<[u32; 16]> = (0..editor.project.emotions.len() as u32).collect();
     change_feelings(editor, &every_emotion, Some(editor.project.systems[Mind].set_by_game), shifts);
 }

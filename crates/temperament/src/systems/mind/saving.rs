@@ -288,6 +288,13 @@ pub(crate) fn restore_emotions(editor: &mut Editor, matcher: &mut Matcher, feeli
     }
 }
 
+impl SavedMind {
+    pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut SavedName> {
+        let causes = self.causes.iter_mut().flat_map(|(emotion, causes)| causes.iter_mut().chain([emotion]));
+        self.kept.iter_mut().map(|(name, _)| name).chain(causes)
+    }
+}
+
 impl Blank for SavedMind {
     fn is_blank(&self) -> bool {
         is_default(self)

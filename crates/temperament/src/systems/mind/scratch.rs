@@ -1,6 +1,7 @@
 //! Working space for the steps of minds.
 
 use crate::commands::Command;
+use crate::formula::Lanes;
 use crate::store::{AgentSlot, LaneSet, Neighbourhood, Square};
 use crate::value::EventIndex;
 
@@ -40,6 +41,8 @@ pub(crate) struct MindScratch {
     pub witnesses: Vec<(Square, u64, AgentSlot)>,
     /// The work of the steps in this move of the clock, in steps of one agent's neighbours.
     pub agent_steps: u64,
+    /// For each emotion that moves in a block, how far it is above its rest in each agent.
+    pub excesses: Vec<(u32, Lanes)>,
     /// This and the next are the counters of the tick so far.
     pub witnesses_told: u64,
     pub neighbours_checked: u64,

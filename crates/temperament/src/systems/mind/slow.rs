@@ -1,37 +1,15 @@
-//! The slower layers of a mind: the mood, and traits that drift.
-
-use smallvec::SmallVec;
+//! Traits that drift.
 
 use super::definition::Mind;
-use super::feelings::{emotions_in, feel};
+use super::feelings::feel;
 use super::rules::Drift;
-use super::state::{held_up, mind_state, mind_state_mut};
+use super::state::{mind_state, mind_state_mut};
 use super::states::review_state;
 use super::time_grid::ClockStep;
 use crate::definitions::KeyKind;
 use crate::engine::Engine;
 use crate::store::{Access, AgentSlot, Edit, Editor, lanes};
-use crate::value::{EventIndex, KeyIndex, time};
-
-/// About this many moods are stepped for the work of one agent's neighbours.
-const MOODS_PER_AGENT_STEP: u64 = 2;
-
-pub(crate) fn step_moods(engine: &mut Engine, step: ClockStep) {
-    let (seconds, mut moved) = (time::elapsed(0, step.length), 0);
-    for index in 0..engine.blocks.len() {
-        let (project, block) = (&engine.definitions.project, &engine.blocks[index]);
-        let is_shifted = project.systems[Mind]
-            .mood
-            .iter()
-            .any(|axis| block.data.columns[project.keys[axis.shift].column as usize].iter().any(|&shift| shift != 0.0));
-        if is_shifted || engine.world.now < block.systems[Mind].settles_at {
-            for lane in lanes(block.occupied & !block.paused) {
-                moved += u64::from(step_mood(&mut engine.editor_at(AgentSlot::new(index, lane)), seconds));
-            }
-        }
-    }
-    engine.scratch[Mind].agent_steps += moved / MOODS_PER_AGENT_STEP;
-}
+use crate::value::{EventIndex, KeyIndex};
 
 /// Each agent's turn comes at a different step of the slow round.
 pub(crate) fn step_drift(engine: &mut Engine, step: ClockStep) {
@@ -44,28 +22,6 @@ pub(crate) fn step_drift(engine: &mut Engine, step: ClockStep) {
             }
         }
     }
-}
-
-/// Gives whether the mood had anywhere to go.
-fn step_mood(editor: &mut Editor<impl Access>, seconds: f32) -> bool {
-    let (view, mut moves) = (editor.view(), false);
-    let has_prospects = mind_state(view).is_some_and(|state| !state.prospects.0.is_empty());
-    let stirred = if has_prospects { u64::MAX >> 64_usize.saturating_sub(view.project.emotions.len()) } else { 0 };
-    let felt: SmallVec<[(u32, f32); 16]> = emotions_in(editor.project, view.profile().moving | stirred)
-        .map(|emotion| {
-            (emotion, view.emotion(emotion) - (view.feeling(emotion).rest - held_up(view, emotion)).max(0.0))
-        })
-        .filter(|&(_, excess)| excess > 0.0)
-        .collect();
-    for axis in &editor.project.systems[Mind].mood {
-        let shift = editor.view().column(editor.project.keys[axis.shift].column as usize);
-        if shift != 0.0 || !felt.is_empty() {
-            let rest = editor.read(&[], |reader| reader.number(&axis.rest));
-            editor.apply(axis.shift, Edit::Set([axis.shift_after(seconds, rest, shift, &felt); 4]));
-            moves = true;
-        }
-    }
-    moves
 }
 
 /// `drift` is a position among the traits that can drift.

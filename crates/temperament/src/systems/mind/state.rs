@@ -32,6 +32,8 @@ pub(crate) struct MindBlock {
     pub watched: LaneSet,
     /// Holds every agent whose state the game has yet to hear of.
     pub untold: LaneSet,
+    /// The agents whose stored rest values and rates are those that their traits alone give.
+    pub tuned: LaneSet,
     /// From this time on, no emotion in the block moves by itself.
     pub settles_at: Time,
     /// After this time, nothing in the block changes that states, `nearby` or `contagion` read.
@@ -51,6 +53,7 @@ impl MindBlock {
             tended: 0,
             watched: 0,
             untold: 0,
+            tuned: 0,
             settles_at: 0,
             quiet_at: 0,
             stirred: [0; 2],

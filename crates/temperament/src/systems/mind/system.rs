@@ -8,8 +8,9 @@ use super::compile::{
 use super::definition::{Mind, MindDefinition, MindInput, Nature};
 use super::experience::react;
 use super::feedback::feed_back;
-use super::feelings::{Shift, feel_because};
+use super::feelings::{Shift, feel_because, traits_set_tunings};
 use super::leaders::{set_leading, step_down};
+use super::moods::mood_sheet;
 use super::notices::give_notices;
 use super::pause::{postpone_mind, unpause_mind};
 use super::report::{MindReport, input_name, mind_report};
@@ -87,6 +88,8 @@ impl Loading for Mind {
             Phase::Rules => compile_rules(compiler),
             Phase::Last if !compiler.has_errors() => {
                 compiler.project.systems[Mind].influences = find_influences(&compiler.project);
+                compiler.project.systems[Mind].mood_sheet = mood_sheet(&compiler.project);
+                compiler.project.systems[Mind].traits_set_tunings = traits_set_tunings(&compiler.project);
             }
             Phase::Names | Phase::Tactics | Phase::Characters | Phase::Last => {}
         }

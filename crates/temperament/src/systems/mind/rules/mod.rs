@@ -17,7 +17,7 @@ pub(crate) use call::{MindCall, Trigger};
 pub(crate) use causes::CausePacking;
 pub(crate) use drift::{Drift, DriftRule, Pushes};
 pub(crate) use habits::{Habit, Habits};
-pub(crate) use mood::MoodAxis;
+pub(crate) use mood::{MoodAxis, MoodSheet};
 pub(crate) use prospect::{Fate, Holds, Prospect, Prospects, Touch};
 pub(crate) use regard::{Directed, Regards};
 pub(crate) use states::{PlainState, StateRule, next_state};
