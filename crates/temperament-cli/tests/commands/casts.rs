@@ -52,6 +52,25 @@ const AMBUSH: &str = r#"(
 )"#;
 
 #[test]
+fn bench_names_the_dear_formulas_and_what_keeps_each_character_awake() {
+    let text = r#"(actions: {"idle": ()},
+tactics: {"fidget": (weight: "0.5 + time / 100", node: Do("idle")), "sit": (weight: 0.1, node: Do("idle"))},
+characters: {"restless": (brain: Choose(tactics: ["fidget", "sit"])), "still": (brain: Do("idle"))},
+scenarios: {"s": (length: 2, agents: {"r": (character: "restless"), "s": (character: "still")})})"#;
+    let folder = folder_with(&[("p.ron", text)]);
+    let rows = run_in(folder.path(), "bench ~/p.ron --agents 10 --json").exits(0).objects();
+    let of_kind = |kind: &'static str| rows.iter().filter(move |row| row["kind"] == kind);
+    let formula = of_kind("formula").find(|row| row["formula"] == "0.5 + time / 100").unwrap();
+    assert_eq!((&formula["tactic"], &formula["line"]), (&"fidget".into(), &2.into()));
+    assert!(of_kind("scoring").any(|row| row["tactic"] == "fidget"));
+    let first_cause = |character| of_kind("awake").find(|row| row["character"] == character).unwrap();
+    assert_eq!(first_cause("restless")["cause"], "`0.5 + time / 100` reads the time");
+    assert_eq!(first_cause("restless")["all_thinks"], first_cause("restless")["ticks"]);
+    assert!(first_cause("still")["all_thinks"].as_u64() < first_cause("still")["ticks"].as_u64());
+    run_in(folder.path(), "bench ~/p.ron --agents 10").says("restless thinks in 100% of ticks").says("p.ron:2:");
+}
+
+#[test]
 fn an_agent_that_comes_late_is_named_narrated_and_copied() {
     let folder = folder_with(&[("p.ron", AMBUSH)]);
     let run = |line: &str| run_in(folder.path(), line);

@@ -1,12 +1,16 @@
 //! `temperament bench`: what a project costs for many agents, and where the time goes.
 
 mod measure;
+mod profile;
+mod units;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use temperament::{Definitions, MapId, Playback};
 
 use self::measure::{Activities, Arrival, Search, Tick};
+use self::units::{MOST_ROWS, duration};
 use super::run::Threads;
 use crate::console::{Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
@@ -16,7 +20,6 @@ use crate::words::{self, count, number};
 
 /// Copies of one agent in a run that finds what each of its tactics costs.
 const COPIES_FOR_CHARGING: usize = 256;
-const MOST_ROWS: usize = 10;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -84,6 +87,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
         measure::charge(set_up(&definitions, scenario, &arrivals)?, name, COPIES_FOR_CHARGING, &mut activities)?;
     }
     show_activities(activities, arguments.json, console);
+    let started = Instant::now();
+    let found = set_up(&definitions, scenario, &arrivals)?.profile(|| started.elapsed());
+    profile::show_tactics(&found.formulas, arguments.json, console);
+    profile::show_formulas(&found.formulas, arguments.json, console);
+    profile::show_waking(&found.characters, arguments.json, console);
     show_searches(searches, arguments.json, console);
     Ok(())
 }
@@ -97,12 +105,6 @@ fn set_up(definitions: &Definitions, scenario: &str, arrivals: &[Arrival]) -> Re
         }
     }
     Ok(playback)
-}
-
-fn duration(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
-    let (size, unit) = units.into_iter().find(|(size, _)| seconds >= *size).unwrap_or((1e-9, "ns"));
-    format!("{:.1} {unit}", seconds / size)
 }
 
 fn show_crowd(scenario: &str, agents: usize, mut ticks: Vec<Tick>, json: bool, console: &mut Console) {
