@@ -271,3 +271,30 @@ fn a_named_value_within_a_formula_follows_each_change_and_counts_as_zero_when_it
     }
     assert_eq!(crowd.take_warnings().iter().count(), 0);
 }
+
+#[test]
+fn a_filter_warns_of_a_target_that_is_too_far_to_be_kept() {
+    let fields = r#"targets: (from: "world.things", when: "bargain < 5", nearest: 1)"#;
+    let (mut crowd, agent, _) = picker(fields, 2, &mut Dice::new(1));
+    for (id, x, worth) in [(0, 1.0, 1.0), (1, 9.0, 0.0)] {
+        crowd.set_field(EntityId(id), FieldId::POSITION, Position::new(x, 0.0)).unwrap();
+        crowd.set_field(EntityId(id), FieldId::named("worth"), worth).unwrap();
+    }
+    assert_eq!(chosen(&mut crowd, agent), Some(0));
+    assert_eq!(crowd.take_warnings().iter().count(), 1);
+}
+
+#[test]
+fn what_a_failed_try_read_wakes_nobody_once_its_tactic_has_closed() {
+    let text = r#"(blackboard: {"a": Number(0), "b": Number(0)}, actions: {"act": (), "idle": ()},
+        tactics: {"try": (when: "age(b) < 0.3", node: When(test: "a > 0.9", node: Do("act")))},
+        characters: {"npc": (brain: Choose(tactics: ["try"], otherwise: Do("idle")))})"#;
+    let mut crowd = Crowd::new(Definitions::from_text(text).unwrap(), 1);
+    let agents: Vec<_> = (0..AGENTS).map(|_| crowd.spawn("npc").unwrap()).collect();
+    let mut thinks_after = |key: &str, value: f32, ticks: usize| {
+        agents.iter().for_each(|&agent| crowd.set(agent, KeyId::named(key), value).unwrap());
+        (0..ticks).for_each(|_| crowd.tick(FRAME));
+        crowd.counters().thinks
+    };
+    assert_eq!([thinks_after("b", 1.0, 10), thinks_after("a", 0.1, 1)], [0, 0]);
+}

@@ -101,7 +101,7 @@ impl ArgumentPool {
         Arguments(Some(shared))
     }
 
-    /// Arguments with no route. A name that the buffer already has in that place is left, since sharing one is not free.
+    /// Arguments with no route. A name that the buffer already has in its place is kept, which saves an atomic count.
     pub(crate) fn named<'n>(
         &mut self,
         target: Option<EntityId>,

@@ -43,8 +43,8 @@ pub(crate) struct Compiler<'a> {
     pub named_guards: NamedGuards,
     /// Counts the formulas that read `plan_cost` or `route_cost`, so that a brain can tell if it has any.
     pub searches_read: usize,
-    /// How many more operations may go into routines and into sheets over targets. These are caches, so a project that
-    /// has used this up still loads, and is only slower.
+    /// How many more operations may go into routines and into sheets over targets. Once these are used up, the other
+    /// formulas do without, so the caches take a few megabytes at most.
     pub cache_operations: usize,
     /// Counts the operations in every formula so far, each time that it is compiled.
     pub operations: usize,

@@ -52,7 +52,11 @@ pub(super) fn compile_targets<'a>(
     }
     let mask = (mask | keys[Project::SELF].mask).without(DirtyMask::TARGET | DirtyMask::IT);
     let kept = tactic.and_then(|tactic| kept_list(compiler, tactic, every.is_some()));
-    compiler.project.target_filters.push(TargetFilter { when, nearest, every, kept, mask });
+    let may_warn = when.as_ref().map(|when| &when.formula).is_some_and(|when| {
+        let reads_other_formulas = compiler.summarize(when).operations > when.ops().len();
+        reads_other_formulas || !when.ops().last().is_some_and(|op| op.gives_condition())
+    });
+    compiler.project.target_filters.push(TargetFilter { when, may_warn, nearest, every, kept, mask });
     Some(Targets { key, filter: Some(compiler.project.target_filters.len() as u32 - 1), with_self })
 }
 

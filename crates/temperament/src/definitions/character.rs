@@ -35,7 +35,14 @@ impl Program {
         let chart = |chart: &Flowchart| {
             let statuses: usize = chart.stages.iter().map(|stage| stage.statuses.len()).sum();
             let formulas: usize = chart.formulas.iter().map(Formula::bytes).sum();
-            64 * (chart.tests.len() + chart.transitions.len() + chart.stages.len()) + 16 * statuses + formulas
+            let timers: usize = chart.stages.iter().map(|stage| stage.timers.len()).sum();
+            let arguments =
+                chart.stages.iter().flat_map(|stage| stage.arguments.iter().flatten()).flat_map(|value| &value.parts);
+            let formulas = formulas + arguments.map(|part| part.formula.bytes()).sum::<usize>();
+            64 * (chart.tests.len() + chart.transitions.len() + chart.stages.len())
+                + 24 * timers
+                + 16 * statuses
+                + formulas
         };
         96 * self.sheet.steps.len() + self.flowchart.as_ref().map_or(0, chart)
     }

@@ -16,6 +16,8 @@ pub(crate) struct Targets {
 #[derive(Clone, Debug)]
 pub(crate) struct TargetFilter {
     pub when: Option<Expr>,
+    /// Whether a read of `when` can give a warning, so that none may be left out.
+    pub may_warn: bool,
     pub nearest: Option<Expr>,
     /// The seconds between looks.
     pub every: Option<Expr>,

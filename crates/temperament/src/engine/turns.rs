@@ -87,7 +87,8 @@ fn think_ahead(engine: &mut Engine, ahead: &mut Vec<(u64, usize, usize)>) {
     ahead.sort_unstable_by(|a, b| b.cmp(a));
 }
 
-/// Wakes a sleeper, or an agent that a check has confirmed, if a claim is no longer as it saw it. Gives whether it thinks in this very tick.
+/// Wakes a sleeper, or an agent that a check has confirmed, if a claim is no longer as it saw it.
+/// Gives whether it thinks in this very tick.
 fn wake_for_claims(engine: &mut Engine, slot: AgentSlot) -> bool {
     let (block, lane, scheduler) = (&mut engine.blocks[slot.block()], slot.lane(), &mut engine.scheduler);
     if block.watches[lane].as_ref().is_none_or(|watch| scheduler.watches.holds(watch, &scheduler.claims)) {

@@ -119,7 +119,7 @@ impl FlowchartPass {
         lanes(agents).fold(agents, |found, lane| found & !(u64::from(self.0[lane] == Jump::WALK) << lane))
     }
 
-    /// Gives the agents whose action runs on with other arguments. Each agent now depends on what its action's read.
+    /// Gives the agents whose action runs on with other arguments. Adds what the arguments read to each agent's mask.
     fn review_arguments(
         &self,
         scratch: &mut ThinkScratch,
@@ -181,7 +181,7 @@ impl FlowchartPass {
     }
 }
 
-/// If not, the agent wakes when it has.
+/// If the cooldown still runs, `alarm` is brought forward to its end.
 fn has_cooled(tick: Tick, profile: &Profile, what: GuardIndex, alarm: &mut Time) -> bool {
     let until = profile.extras.as_ref().map_or(0, |extras| extras.guards.timer(Use { what, target: None }));
     let has_cooled = until <= tick.world.now;

@@ -41,7 +41,7 @@ impl Block {
             // A check stands in for a think only where it covers all that the think read, apart from deadlines.
             (false, _) => is_covered,
             (true, true) => is_covered || !self.reads_something_moving(tick, lane, dependencies.mask),
-            // Who is woken must not depend on it, so the next think would have to leave the same dependencies.
+            // Settling must not change who wakes later, so the next think would have to leave the same dependencies.
             (true, false) => {
                 is_covered && dependencies.alarm == NEVER && self.comes_back_to(program, lane, dependencies.checked)
             }

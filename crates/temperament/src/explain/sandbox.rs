@@ -130,7 +130,7 @@ impl<'e> Sandbox<'e> {
     }
 }
 
-/// The formulas that the agent would read if it thought afresh now. A copy's values are stale, so nothing goes by column.
+/// The formulas that the agent would read if it thought afresh now. Nothing goes by column in a sandbox.
 #[cfg(feature = "unstable-tools")]
 pub(crate) fn formulas_read(engine: &Engine, slot: AgentSlot) -> Vec<crate::exec::FormulaRead> {
     let Sandbox { mut block, mut scratch, .. } = Sandbox::new(engine, slot);

@@ -167,7 +167,7 @@ fn parse_compact<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, SaveFault> {
     if version > VERSION {
         return Err(SaveFault::Newer(version));
     }
-    // A few megabytes can inflate to gigabytes. Read as it comes, nonsense among them is refused before it fills memory.
+    // A few megabytes can inflate to gigabytes. Reading as it comes refuses nonsense before it fills memory.
     let mut plain = BufReader::with_capacity(BUFFER, DeflateDecoder::new(body).take(inflated.saturating_add(1)));
     let contents = ciborium::from_reader(&mut plain).map_err(|error| {
         SaveFault::Invalid(match error {

@@ -32,7 +32,7 @@ pub(crate) fn select_targets(reader: &mut Reader, targets: Targets, chosen: &mut
     let all = if key.list.is_some() { view.list(key) } else { only.as_slice() };
     let others = all.iter().copied().filter(|&handle| handle != own);
     match count {
-        Some(count @ 1..=FEW) => {
+        Some(count @ 1..=FEW) if filter.is_some_and(|filter| !filter.may_warn) => {
             // Only one that would be among the nearest so far needs to be tested.
             let mut nearest = SmallVec::<[_; FEW]>::new();
             for place in others.map(|handle| by_distance(&handle)) {

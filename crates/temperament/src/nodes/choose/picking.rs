@@ -219,7 +219,8 @@ impl Choose {
     fn enlist(&self, executor: &mut Executor<impl Tracer>, challenger: Challenger, running: Option<Use>) {
         let used = Use { what: self.choices[challenger.choice].tactic, target: challenger.target };
         if running != Some(used) {
-            executor.tally.challenges += 1;
+            // A check that knows the rules would go on confirming this think after the challenger has closed.
+            *if self.check == 0 { &mut executor.tally.challenges } else { &mut executor.tally.transitions } += 1;
             if executor.blocker(used).is_none() {
                 executor.scratch.challengers.push(challenger);
             }

@@ -36,7 +36,7 @@ struct Entry {
     formula: String,
     tactic: Option<TacticIndex>,
     reads: u64,
-    /// A position has a formula for each of its parts, and each of those counts as a read.
+    /// A position has a formula for each of its parts. `reads` counts those one by one.
     timings: Vec<(Expr, Vec<f64>)>,
 }
 
@@ -63,6 +63,13 @@ pub(super) fn as_written<'p>(project: &'p Project, expr: &'p Expr) -> (Option<Ta
     (tactic, parts)
 }
 
+/// A consideration is written as its input, but its curve takes time too.
+fn label(project: &Project, tactic: Option<TacticIndex>, part: &Expr) -> String {
+    let mut considerations = tactic.into_iter().flat_map(|tactic| &project.tactics[tactic].considerations);
+    let has_curve = considerations.any(|one| one.curve.is_some() && one.output.span == part.span);
+    project.text_of(part) + if has_curve { ", through its curve" } else { "" }
+}
+
 /// A reader for which `target`, `it` and parameters mean what they did at this read.
 pub(super) fn reader_for<'a>(view: View<'a>, read: &'a FormulaRead) -> Reader<'a> {
     let mut reader = Reader { arguments: &read.arguments, ..view.reader() };
@@ -76,7 +83,7 @@ impl Ledger {
         for read in reads.iter().filter(|read| read.expr.formula.as_constant().is_none()) {
             let (tactic, parts) = as_written(view.project, &read.expr);
             for part in parts {
-                let new = || Entry { formula: view.project.text_of(part), tactic, ..Entry::default() };
+                let new = || Entry { formula: label(view.project, tactic, part), tactic, ..Entry::default() };
                 let entry = self.0.entry((part.span, tactic)).or_insert_with(new);
                 let position = entry.timings.iter().position(|(known, _)| known.formula == part.formula);
                 let position = position.unwrap_or_else(|| {
@@ -104,8 +111,8 @@ impl Ledger {
                 formula,
                 location: project.sources.locate(span),
                 tactic: tactic.map(|tactic| project.tactics.name(tactic).to_string()),
-                reads_per_think: reads as f64 / thinks as f64,
-                seconds_per_read: timings.into_iter().map(median).sum::<f64>() / count,
+                reads_per_think: reads as f64 / count / thinks as f64,
+                seconds_per_read: timings.into_iter().map(median).sum(),
             }
         };
         let mut costs: Vec<_> = self.0.into_iter().map(cost).collect();

@@ -68,7 +68,8 @@ pub(crate) fn feel(editor: &mut Editor<impl Access>, shifts: &[(u32, Shift)]) {
 
 /// [`feel`](Self::feel), with a cause for explanations: an event, or another of the project's causes.
 ///
-/// Whatever changes a trait either calls `feel` or leaves a state of mind, so nothing else needs them read again.
+/// Rest values and rates that only traits set are not read again. Whatever changes a trait either calls `feel` or
+/// gives the agent a `MindState`, and each of those ends the shortcut.
 pub(crate) fn feel_because(editor: &mut Editor<impl Access>, cause: u32, shifts: &[(u32, Shift)]) {
     let view = editor.view();
     let is_plain = view.project.systems[Mind].traits_set_tunings
