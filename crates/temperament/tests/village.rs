@@ -228,5 +228,6 @@ fn a_villager_at_its_day_fits_8_kib() {
             crowd.take_commands(&mut Vec::new());
         }
     });
+    println!("{} bytes for each villager", used.bytes_current / 512);
     assert!(used.bytes_current / 512 <= 8192, "{} bytes", used.bytes_current / 512);
 }
