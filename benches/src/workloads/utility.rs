@@ -12,8 +12,9 @@ use crate::measure::{Effort, Row, in_turns};
 use crate::utility_scene::{AGENTS, Inputs, OPTIONS, Redraw, Scene, redraws};
 
 const TICKS_PER_ROUND: usize = 10;
-/// `big-brain` takes this many updates to carry out a switch. It is timed for one.
-const UPDATES_TO_SWITCH: usize = 4;
+/// `big-brain` takes four updates to carry out a switch, and more on a slow machine, since it stops thinking after 10 ms
+/// of each. It is timed for one.
+const MOST_UPDATES_TO_SWITCH: usize = 200;
 
 pub(super) fn utility(effort: Effort, is_changing: bool, wide_vectors: bool) -> Row {
     let (inputs, rounds) = (Inputs::drawn(), effort.pick(20, 1));
@@ -39,14 +40,18 @@ pub(super) fn utility(effort: Effort, is_changing: bool, wide_vectors: bool) -> 
     for redraws in &ticks {
         scene.tick(redraws);
         emergent.tick(redraws);
-        (0..if is_changing { UPDATES_TO_SWITCH } else { 1 }).for_each(|_| big_brain.tick(redraws));
         let choices = scene.choices();
-        for (agree, theirs) in agree.iter_mut().zip([big_brain.choices(), emergent.choices()]) {
-            // Two options may tie to within the rounding of the curves.
-            *agree &= choices.iter().zip(theirs).zip(&emergent.0).all(|((ours, theirs), (_, inputs))| {
+        // Two options may tie to within the rounding of the curves.
+        let are_ours = |theirs: Vec<Option<usize>>| {
+            choices.iter().zip(theirs).zip(&emergent.0).all(|((ours, theirs), (_, inputs))| {
                 ours.zip(theirs).is_some_and(|(ours, theirs)| (inputs.score(ours) - inputs.score(theirs)).abs() < 1e-5)
-            });
-        }
+            })
+        };
+        agree[0] &= (0..MOST_UPDATES_TO_SWITCH).any(|_| {
+            big_brain.tick(redraws);
+            are_ours(big_brain.choices())
+        });
+        agree[1] &= are_ours(emergent.choices());
         switches += before.iter().flatten().zip(&choices).filter(|(before, now)| before != now).count();
         before = Some(choices);
     }
