@@ -5,13 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::{Arguments, Outcome};
-use crate::value::{AgentId, EntityId, GroupId, Time, Value};
+use crate::value::{AgentId, EntityId, GroupId, Time, Value, is_default};
 
 pub(crate) type SavedName = Arc<str>;
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 /// A key's name, its value, and when it was set if that is kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

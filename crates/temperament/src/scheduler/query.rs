@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::definitions::{NodeId, Problem, Project};
 use crate::plan::{Rows, Things};
 use crate::route::{Cell, Destination, Passage, Up};
-use crate::value::{EntityId, Extremes, Position};
+use crate::value::{EntityId, Extremes, Position, is_default};
 
 /// The expansions that one goal search may take, unless its `Plan` says otherwise.
 pub(crate) const DEFAULT_BUDGET: u64 = 100_000;
@@ -76,10 +76,6 @@ pub(crate) enum Routing {
     ScaledCells,
     /// They may be any row of nodes.
     Nodes,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

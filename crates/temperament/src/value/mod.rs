@@ -20,3 +20,8 @@ pub(crate) use table::Table;
 pub(crate) use time::Time;
 pub(crate) use types::Parts;
 pub use types::{Position, Value, ValueType};
+
+/// For the fields that a stored file leaves out.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
