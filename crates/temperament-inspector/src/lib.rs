@@ -34,4 +34,9 @@ mod tuning;
 pub use error::Error;
 pub use report::Report;
 pub use server::Server;
-pub use tuning::write as save;
+
+/// Writes tuned numbers into a project's files. Nothing is written unless all are as they were loaded.
+#[cfg(feature = "unstable-tools")]
+pub fn save(rewrites: &[temperament::Rewrite]) -> Result<(), Error> {
+    tuning::write(rewrites)
+}

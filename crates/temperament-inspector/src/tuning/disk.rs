@@ -10,7 +10,7 @@ use crate::Error;
 pub(crate) type Change<'t> = [&'t str; 3];
 
 /// Replaces each file in one step, in its own encoding. Nothing is written unless all are as they were loaded.
-pub fn write(rewrites: &[Rewrite]) -> Result<(), Error> {
+pub(crate) fn write(rewrites: &[Rewrite]) -> Result<(), Error> {
     write_changes(&rewrites.iter().map(|file| [&*file.path, &file.before, &file.after]).collect::<Vec<_>>())
 }
 

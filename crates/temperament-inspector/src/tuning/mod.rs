@@ -7,8 +7,7 @@ mod project;
 mod sliders;
 mod versions;
 
-pub use disk::write;
-pub(crate) use disk::write_changes;
+pub(crate) use disk::{write, write_changes};
 pub(crate) use draft::{Draft, Texts, replace};
 pub(crate) use edits::Edits;
 pub(crate) use project::{Project, title_of};
