@@ -17,6 +17,9 @@ for program in examples/examples/*.rs; do
         diff <(sed -n '\|^//! ```text|,\|^//! ```$| { /```/d; s|^//! \?||p }' "$program" | settled) -
 done
 
+# The steps `bevy` and `bindings` compile its other Rust programs, for as long as those stay as they were.
+for program in "$old"/crates/temperament-{bevy,ffi}/examples/*.rs; do diff "$program" "${program#"$old/"}"; done
+
 # Its projects meet their expectations, and its stored files are those that `cargo test` opens.
 bash .ci/release.sh build
 "$CARGO_TARGET_DIR/release/temperament" test "$old"/trees/{demo,gatehouse,stealth,tavern}
@@ -27,10 +30,26 @@ diff --recursive {"$old",.}/crates/temperament/tests/saves/format_1
 # Today's header has every line of its header, apart from the version.
 ffi=crates/temperament-ffi built="$CARGO_TARGET_DIR/quick"
 declarations() { gcc -fpreprocessed -dD -E -P -w -x c "$1/$ffi/include/temperament.h" | grep -v TM_API_VERSION; }
-if diff <(declarations "$old") <(declarations .) | grep '^<'; then
+if grep '^<' <(diff <(declarations "$old") <(declarations .)); then
     echo "The header has lost or changed these lines." >&2
     exit 1
 fi
+
+# Each field is where it was. A struct has its size too, unless the game states that or only gets pointers to it.
+declarations "$old" | awk '
+    BEGIN { print "#include <stdio.h>\n#include <temperament.h>\nint main(void) {" }
+    function show(number) { printf "printf(\"%s %%zu\\n\", %s);\n", number, number }
+    /^typedef struct .*{/ { name = $3; may_grow = name == "TmCommand"; next }
+    name && /^}/ { if (!may_grow) show("sizeof(" name ")"); name = "" }
+    name {
+        field = $NF; gsub(/\[.*|[*;]/, "", field); show("offsetof(" name ", " field ")")
+        if ($1 == "uint64_t" && field == "size") may_grow = 1
+    }
+    END { print "}" }' >"$old/layout.c"
+layout() { gcc "-I$1/$ffi/include" "$old/layout.c" -o "$old/layout" && "$old/layout"; }
+layout "$old" >"$old/layout.txt"
+grep -q offsetof "$old/layout.txt"
+layout . | diff "$old/layout.txt" -
 
 # Its C++ and C# games print what they did then, whether compiled with its headers and package or with today's.
 bash .ci/debian.sh g++ mono-mcs mono-runtime
