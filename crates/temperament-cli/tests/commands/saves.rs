@@ -74,7 +74,7 @@ fn a_bad_save_is_refused_with_its_name_and_the_cause() {
         ("empty", Vec::new(), "it is empty"),
         ("short", good[..good.len() - 1].to_vec(), "it is cut short"),
         ("flipped", flipped, "it is damaged"),
-        ("newer", readable.replacen("format 1", "format 99", 1).into_bytes(), "it is from a newer version"),
+        ("newer", readable.replacen("format 2", "format 99", 1).into_bytes(), "it is from a newer version"),
         ("recording", read("tape"), "it is not a temperament save"),
     ] {
         fs::write(folder.path().join(name), bytes).unwrap();

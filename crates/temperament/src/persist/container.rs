@@ -16,8 +16,9 @@ use serde::de::DeserializeOwned;
 use super::writer::FileDraft;
 use crate::source::{decode, tidy};
 
-/// The version of every stored format.
-const VERSION: u32 = 1;
+/// The version of every stored format. It rises with each release that stores something new, so that an earlier one
+/// refuses the file, and does not pass over the fields that it does not know.
+const VERSION: u32 = 2;
 
 const HEADER: usize = 32;
 

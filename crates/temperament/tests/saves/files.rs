@@ -49,10 +49,10 @@ fn a_refusal_names_the_file_and_the_cause() {
         (Vec::new(), "it is empty"),
         (bytes[..100].to_vec(), "it is cut short"),
         (with(90, bytes[90] ^ 4), "it is damaged: its checksum does not match"),
-        (sealed(with(8, 2)), "it is from a newer version: its format is 2, and this version reads up to 1"),
+        (sealed(with(8, 3)), "it is from a newer version: its format is 3, and this version reads up to 2"),
         (
-            mid_heist().to_ron().replacen("format 1", "format 7", 1).into_bytes(),
-            "it is from a newer version: its format is 7, and this version reads up to 1",
+            mid_heist().to_ron().replacen("format 2", "format 7", 1).into_bytes(),
+            "it is from a newer version: its format is 7, and this version reads up to 2",
         ),
         (sealed(with(27, 0x7f)), "its contents are not valid: its length is not the one in its header"),
         (b"PK\x03\x04".to_vec(), "it is not a temperament save, or its first bytes are damaged"),

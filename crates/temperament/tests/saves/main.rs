@@ -14,6 +14,7 @@ mod platforms;
 mod random;
 mod recordings;
 mod released;
+mod second_format;
 mod transfer;
 
 use std::path::{Path, PathBuf};

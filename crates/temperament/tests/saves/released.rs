@@ -48,7 +48,7 @@ fn definitions(run: &str) -> Definitions {
 }
 
 /// Panics at a tick whose commands are not the recorded ones.
-fn replayed(mut replay: Replay) -> Ticks {
+pub fn replayed(mut replay: Replay) -> Ticks {
     let (mut ticks, mut commands) = (Vec::new(), Vec::new());
     while replay.tick(&mut commands).unwrap() {
         ticks.push((replay.crowd().now(), std::mem::take(&mut commands)));
@@ -56,7 +56,7 @@ fn replayed(mut replay: Replay) -> Ticks {
     ticks
 }
 
-fn played(mut playback: Playback) -> Ticks {
+pub fn played(mut playback: Playback) -> Ticks {
     let (mut ticks, mut happenings) = (Vec::new(), Vec::new());
     while playback.tick(&mut happenings) {
         let commands = happenings.drain(..).filter_map(|happening| match happening.kind {

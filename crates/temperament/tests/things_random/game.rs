@@ -1,6 +1,6 @@
 //! A random game for the town. It checks in every tick that each action that starts ends exactly once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -45,6 +45,8 @@ pub struct Game {
     /// How often each action has started.
     pub starts: BTreeMap<String, usize>,
     pub tick: usize,
+    /// Whether reloads and restores are left out.
+    pub is_unbroken: bool,
     seed: u64,
     characters: &'static [&'static str],
     last_entity: u64,
@@ -52,7 +54,8 @@ pub struct Game {
     taken: Vec<Command>,
     /// For routes and rays, and not yet answered.
     requests: Vec<Command>,
-    log: Vec<String>,
+    /// The last things that happened.
+    log: VecDeque<String>,
 }
 
 pub fn save_and_load(crowd: &mut Crowd) {
@@ -80,12 +83,13 @@ impl Game {
             commands: Vec::new(),
             starts: BTreeMap::new(),
             tick: 0,
+            is_unbroken: false,
             seed,
             characters,
             last_entity: 0,
             taken: Vec::new(),
             requests: Vec::new(),
-            log: Vec::new(),
+            log: VecDeque::new(),
         };
         // In every third game, searches take several ticks.
         let mut settings = game.crowd.settings();
@@ -155,12 +159,15 @@ impl Game {
 
     /// The seed and the last things that happened, for a failure's message.
     pub fn story(&self) -> String {
-        let recent = self.log[self.log.len().saturating_sub(90)..].join("\n");
+        let recent = Vec::from(self.log.clone()).join("\n");
         format!("seed {}, tick {}, after:\n{recent}", self.seed, self.tick)
     }
 
     pub fn note(&mut self, what: &str) {
-        self.log.push(format!("{}: {what}", self.tick));
+        if self.log.len() == 90 {
+            self.log.pop_front();
+        }
+        self.log.push_back(format!("{}: {what}", self.tick));
     }
 
     fn name(&self, agent: AgentId) -> String {
@@ -242,6 +249,7 @@ impl Game {
                 self.add_thing();
                 format!("e{} is removed", thing.0)
             }
+            9 | 10 if self.is_unbroken => return,
             9 => {
                 self.version = self.dice.below(self.town.versions.len());
                 self.crowd.reload(self.town.versions[self.version].clone());

@@ -6,5 +6,6 @@ mod project;
 mod repeatable;
 mod rules;
 mod soak;
+mod stored;
 mod trees;
 mod writer;
