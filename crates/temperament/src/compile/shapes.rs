@@ -222,6 +222,7 @@ impl<'a> Compiler<'a> {
                 Some(what) if high == f32::MAX && number < low => {
                     format!("{what} must be at least {low}, but this is {number}")
                 }
+                None if high == f32::MAX && number < low => format!("this must be at least {low}, but it is {number}"),
                 Some(what) => format!("{what} must be from {low} to {high}, but this is {number}"),
                 None => format!("this must be from {low} to {high}, but it is {number}"),
             },

@@ -14,4 +14,6 @@ pub(crate) enum Warning {
     Negative(Span),
     /// A route was asked for from or to a position that is not on the agent's map, whose name is here.
     OffTheMap(Span),
+    /// A `Travel` leads to the place of this index, which the agent's map lacks.
+    MissingPlace(Span, u32),
 }

@@ -32,6 +32,11 @@ impl Engine {
                 Fault::warning(span, "a route starts or ends outside its agent's map, so there is no way")
                     .help("compare the game's positions with the map's `origin`, `cell_size` and `up`")
             }
+            Warning::MissingPlace(span, place) => {
+                let name = self.definitions.project.places.name(place);
+                Fault::warning(span, format!("the agent's map has no place `{name}`, so there is no way there"))
+                    .help(format!("add it to that map's `places`, or first test `exists({name})`"))
+            }
             Warning::Negative(span) => {
                 Fault::warning(span, format!("`{}` was negative, so it reaches nothing", text(span)))
             }

@@ -5,7 +5,7 @@ use super::hindsight::{before_start, before_writes, clouded_decisions, is_left_b
 use super::reservations::reservations_in_words;
 use super::sandbox::Sandbox;
 use super::visits::{Inquiry, Visit};
-use crate::definitions::{Error, KeyKind, NodeId};
+use crate::definitions::{Activity, Error, KeyKind, NodeId};
 use crate::engine::{Engine, RunningAction, is_paused};
 use crate::exec::{Describer, Note, Status};
 use crate::report::{ChoiceReport, ConditionReport, FormulaReport, NamedValue, TacticReport, TacticVerdict};
@@ -164,11 +164,12 @@ fn add_lasting_results(inquiry: &mut Inquiry, node: NodeId, parent: &Visit, expl
 /// `ended` is the node's decision, if the tactic that it chose has ended in the same think.
 fn add_notes(inquiry: &Inquiry, visit: &Visit, ended: Option<&Decision>, explanation: &mut Explanation) {
     let (brain, node) = (inquiry.brain, visit.node);
+    let refusal = |why: String| Some((false, FormulaReport { formula: why, value: 0.0, inputs: Vec::new() }, true));
     let conditions = visit.notes.iter().filter_map(|note| match note {
         Note::Tested { holds, test } => Some((*holds, test.clone(), false)),
-        Note::Refused(why) => {
-            Some((false, FormulaReport { formula: why.clone(), value: 0.0, inputs: Vec::new() }, true))
-        }
+        Note::Refused(why) => refusal(why.clone()),
+        // Plans and queries have reports of their own.
+        Note::Failed(why) if brain.info[node].shape.activity == Activity::Travel => refusal(format!("travel: {why}")),
         _ => None,
     });
     let shown = brain.info[node].original;

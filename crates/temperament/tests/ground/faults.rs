@@ -1,5 +1,7 @@
 //! What is wrong with a map is said with its place.
 
+use temperament::{Crowd, Definitions, Position};
+
 use crate::walker::{COURT, load};
 
 #[track_caller]
@@ -42,6 +44,8 @@ fn a_faulty_map_is_refused_with_the_names_that_exist() {
         (grid, "axes: (X, MinusX)", "must be along x"),
         (grid, "axes: (X, Y), up: Y", "one of these is the map's `up`"),
         (grid, "cell_size: 0", "must be above 0"),
+        (grid, "links: [(from: (0, 0), to: (1, 0), length: -1)]", "this must be at least 0, but it is -1"),
+        (r#"file: "level.obj""#, "", "name an OBJ file with `mesh`"),
         (grid, r#"open: "ab", blocked: "b""#, "'b' is both"),
         (grid, "links: [(from: (0, 0), to: (5, 0))]", "this end of the link is outside the map"),
         (grid, "links: [(from: (0, 0), to: (1, 0), open: false)]", "needs a `name`"),
@@ -56,4 +60,43 @@ fn a_faulty_map_is_refused_with_the_names_that_exist() {
     assert_fault(grid, r#"actions: {"chop": (within: 1)}"#, "", ["main.ron:3:", "`within` needs an `at`"]);
     let picky = r#"actions: {"climb": (needs: "has_key")}, link_kinds: {"ladder": (action: "climb")}"#;
     assert_fault(grid, picky, "", ["main.ron:3:", "the link's `when`"]);
+}
+
+/// The explanation and the warnings of a nurse at the near end of the ward, after two thinks with this brain.
+fn nurse_with(brain: &str) -> (String, String) {
+    let text = r#"(
+        blackboard: {"spot": Position},
+        actions: {"rest": ()},
+        maps: {"ward": (rows: ["..@."], places: {"bed": (3, 0)}), "roof": (rows: [".."], places: {"pad": (1, 0)})},
+        trees: {"visit": Travel("$at")},
+        characters: {"nurse": (brain: BRAIN)},
+    )"#;
+    let mut crowd = Crowd::new(Definitions::from_text(&text.replace("BRAIN", brain)).unwrap(), 1);
+    let nurse = crowd.spawn("nurse").unwrap();
+    crowd.set_map(nurse, crowd.definitions().map("ward").unwrap()).unwrap();
+    crowd.set_position(nurse, Position::new(0.0, 0.0)).unwrap();
+    (0..2).for_each(|_| crowd.think());
+    (crowd.explain(nurse).unwrap().to_string(), crowd.take_warnings().to_string())
+}
+
+#[test]
+fn a_travel_that_fails_says_why_outside_any_tactic() {
+    for (brain, reason) in [
+        (r#"Travel("bed")"#, "travel: it has no way to bed"),
+        (r#"Fallback([Travel("bed"), Do("rest")])"#, "travel: it has no way to bed"),
+        (r#"Travel("spot")"#, "it has no way to spot, which has no position"),
+        (r#"When(test: "exists(pad)", node: Travel("pad"))"#, "exists(pad)"),
+    ] {
+        let (explanation, warnings) = nurse_with(brain);
+        assert!(explanation.contains(reason) && !warnings.contains("warning"), "{explanation}\n{warnings}");
+    }
+}
+
+#[test]
+fn a_travel_to_a_place_of_another_map_warns_once() {
+    for brain in [r#"Travel("pad")"#, r#"Tree("visit", {"at": "pad"})"#] {
+        let (explanation, warnings) = nurse_with(brain);
+        assert!(explanation.contains("travel: its map has no place `pad`"), "{explanation}");
+        assert_eq!(warnings.matches("the agent's map has no place `pad`").count(), 1, "{warnings}");
+    }
 }

@@ -5,12 +5,13 @@ use super::parts::Path;
 use super::paths::{find_path, has_drifted, next_part, path_holds, why_no_way};
 use crate::commands::{Outcome, StopReason};
 use crate::compile::{Endings, NodeSource, Review, Site, TreeBuilder};
-use crate::definitions::{Activity, NodeId, NodeStatus, Project, Shape};
+use crate::definitions::{Activity, Input, NodeId, NodeStatus, Project, Shape, Warning};
 use crate::exec::{Answer, Executor, Notice, Status, Tracer};
-use crate::formula::{Expr, ValueExpr};
+use crate::formula::{Expr, Op, ValueExpr};
 use crate::nodes::node::{Node, Written};
 use crate::route::Destination;
 use crate::schema::{Field, Form, Schema, Type};
+use crate::source::Span;
 use crate::value::Extremes;
 
 const TO: Field = Field::required("to", Type::Position, "Where to go");
@@ -31,6 +32,16 @@ impl Travel {
         tree.close(travel, Self { to: None, within: None });
         tree.takes_turns = true;
         Some(())
+    }
+
+    /// The named place without which there is no destination, and where the destination is written.
+    fn place(&self, project: &Project) -> Option<(Span, u32)> {
+        // The fourth part of a position says whether there is one.
+        let exists = self.to.as_ref()?.parts.get(3)?;
+        match *exists.formula.ops() {
+            [Op::Read(slot)] if let Input::Place(place, _) = project.inputs[slot.index()] => Some((exists.span, place)),
+            _ => None,
+        }
     }
 }
 
@@ -68,9 +79,18 @@ impl Node for Travel {
         let within = self.within.as_ref().map_or(0.0, |within| executor.number(within).larger(0.0));
         let to = to.map(|at| Destination { at, within });
         travel_to(executor, node, to).unwrap_or_else(|| {
+            let named = self.place(executor.project);
+            if let (None, Some((span, place))) = (to, named) {
+                executor.thinker.warn(Warning::MissingPlace(span, place));
+            }
             executor.fail(node, |executor| {
-                let place = self.label(executor.project).unwrap_or_default();
-                format!("it has no way to {place}{}", why_no_way(&executor.thinker, node, to))
+                let (project, thinker) = (executor.project, &executor.thinker);
+                let written = self.label(project).unwrap_or_default();
+                match (to, named) {
+                    (Some(to), _) => format!("it has no way to {written}{}", why_no_way(thinker, node, to)),
+                    (None, Some((_, place))) => format!("its map has no place `{}`", project.places.name(place)),
+                    (None, None) => format!("it has no way to {written}, which has no position"),
+                }
             })
         })
     }

@@ -88,9 +88,9 @@ fn is_off_map(view: View, to: Destination) -> bool {
 }
 
 /// What to add to "it has no way", where more can be said.
-pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Option<Destination>) -> String {
+pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> String {
     let view = thinker.view();
-    let (Some(map), Some(to)) = (own_map(view), to) else { return String::new() };
+    let Some(map) = own_map(view) else { return String::new() };
     let tolls = known_path(view, node, thinker).map_or(&[][..], |path| &path.query.passage.tolls);
     let barred = map.geometry.links.kinds.iter().zip(tolls).filter(|(_, toll)| !toll.is_finite());
     let conditions = barred.filter_map(|(&kind, _)| view.project.link_kinds[kind].when.as_ref());

@@ -108,6 +108,11 @@ pub(super) fn compile_ground<'a>(compiler: &mut Compiler<'a>, node: &Node, field
         [None, Some(file), None, None] if is_drawn => {
             return Some(drawn(read_level(compiler, file, fields)?, coordinates, cells));
         }
+        [None, Some(file @ Node { kind: Kind::Text(path), .. }), None, None]
+            if path.to_lowercase().ends_with(".obj") =>
+        {
+            return compiler.error(file.span, "a `file` holds a grid; name an OBJ file with `mesh`");
+        }
         [None, Some(file), None, None] => grid_of_file(compiler, file, fields)?,
         [None, None, Some(file), None] => return compile_mesh(compiler, file, fields, coordinates),
         [None, None, None, Some(points)] => return compile_waypoints(compiler, points, coordinates),
