@@ -36,7 +36,8 @@ impl Crowd {
     /// Like [`load`](Self::load), in place of this crowd. After an error the crowd is untouched.
     pub fn restore(&mut self, save: &Save) -> Result<LoadReport, SaveError> {
         let (loaded, report) = load_engine(self.definitions().clone(), save)?;
-        replace_engine(self.engine.change(|| Call::Restore(save.clone())), loaded);
+        let untaken = self.engine.commands.iter().zip(&save.0.commands).take_while(|(own, saved)| own == saved).count();
+        replace_engine(self.engine.change(|| Call::Restore(without_first_commands(save, untaken))), loaded);
         Ok(report)
     }
 
@@ -66,6 +67,15 @@ fn load_engine(definitions: Definitions, save: &Save) -> Result<(Engine, LoadRep
         Some(flaw) => Err(SaveError::invalid("save", flaw)),
         None => from_snapshot(definitions, &save.0),
     }
+}
+
+/// A replay gives each command at once, so it must not find those in the save again that the game had yet to take.
+fn without_first_commands(save: &Save, count: usize) -> Save {
+    let mut save = save.clone();
+    if count > 0 {
+        std::sync::Arc::make_mut(&mut save.0).commands.drain(..count);
+    }
+    save
 }
 
 /// Keeps the threads, which belong to the game and not to the state.

@@ -144,3 +144,26 @@ fn a_recording_that_includes_from_another_drive_replays() {
     let recording = parsed(&format!("// temperament recording format 1 checksum none\n{body}"));
     assert_eq!(first_divergence(&mut Replay::new(recording).unwrap()), None);
 }
+
+#[test]
+fn a_replay_gives_a_restored_command_as_often_as_the_game_took_it() {
+    for is_taken_before in [false, true] {
+        let mut crowd = Crowd::new(load(CAT), 1);
+        let (mut taken, mut replayed) = (Vec::new(), Vec::new());
+        crowd.start_recording();
+        crowd.spawn("cat").unwrap();
+        crowd.think();
+        let save = crowd.save();
+        if is_taken_before {
+            crowd.take_commands(&mut taken);
+        }
+        (0..2).for_each(|_| _ = crowd.restore(&save).unwrap());
+        crowd.think();
+        crowd.take_commands(&mut taken);
+        assert_eq!(taken.len(), 1 + usize::from(is_taken_before));
+
+        let mut replay = Replay::new(crowd.stop_recording().unwrap()).unwrap();
+        while replay.tick(&mut replayed).unwrap() {}
+        assert_eq!(replayed, taken);
+    }
+}
