@@ -73,6 +73,7 @@ impl From<Error> for Failure {
             Error::StaleAgent => TM_ERROR_STALE_AGENT,
             Error::UnknownEntity(_) => TM_ERROR_UNKNOWN_ENTITY,
             Error::WrongType { .. } => TM_ERROR_WRONG_TYPE,
+            Error::Save(_) => TM_ERROR_SAVE,
             _ => TM_ERROR_INVALID,
         };
         Self::new(status, error)

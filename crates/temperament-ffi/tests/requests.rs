@@ -265,7 +265,8 @@ fn a_malformed_request_says_what_is_wrong_and_is_not_recorded() {
         ("tick", r#"{"elapsed": -1}"#, invalid, "`elapsed`: expected a length of time"),
         ("perceive", r#"{"agent": GUARD, "stimuli": [{}]}"#, invalid, "`stimuli`: item 0: `event` is missing"),
         ("configure", r#"{"settings": {"slep": false}}"#, unknown, "did you mean `sleep`?"),
-        ("insert_agent", r#"{"saved": [1, 2]}"#, invalid, "`saved`: the agent"),
+        ("insert_agent", r#"{"saved": [1, 2]}"#, TM_ERROR_SAVE, "`saved`: the agent"),
+        ("insert_agent", r#"{"saved": [256]}"#, invalid, "`saved`: item 0"),
     ] {
         let (status, message) = game.request(call, &arguments.replace("GUARD", &guard.to_string())).unwrap_err();
         assert!(status == code && message.contains(words), "{call}: {status}, {message}");

@@ -35,6 +35,7 @@ impl From<Error> for Failure {
             Error::StaleAgent => "stale_agent",
             Error::UnknownEntity(_) => "unknown_entity",
             Error::WrongType { .. } => "wrong_type",
+            Error::Save(_) => "save",
             _ => "invalid",
         };
         Self::new(code, error)

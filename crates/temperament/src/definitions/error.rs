@@ -51,6 +51,9 @@ pub enum Error {
     /// A change to a map was refused.
     #[error(transparent)]
     Grid(#[from] GridError),
+    /// The bytes of a saved agent in a call by name are damaged, or from a later release. Holds the cause.
+    #[error("{0}")]
+    Save(String),
     /// Any other misuse, with the reason.
     #[error("{0}")]
     Invalid(String),

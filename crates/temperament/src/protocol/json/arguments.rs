@@ -60,6 +60,7 @@ fn expected(what: &str, found: &Json) -> Error {
 fn within(place: &str, error: Error) -> Error {
     match error {
         Error::Invalid(reason) => Error::Invalid(format!("{place}: {reason}")),
+        Error::Save(reason) => Error::Save(format!("{place}: {reason}")),
         other => other,
     }
 }
@@ -221,6 +222,6 @@ impl Argument for Box<MapData> {
 
 impl Argument for SavedAgent {
     fn read(json: &Json, definitions: &Definitions) -> Result<Self, Error> {
-        Self::from_bytes(&Vec::read(json, definitions)?).map_err(|error| Error::Invalid(error.to_string()))
+        Self::from_bytes(&Vec::read(json, definitions)?).map_err(|error| Error::Save(error.to_string()))
     }
 }
