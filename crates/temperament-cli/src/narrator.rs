@@ -34,12 +34,33 @@ struct Role {
     name: String,
     position: usize,
     has_speed: bool,
-    /// When its route was last told.
-    course_told: Duration,
+    /// The last change of course that was told, unless it has set off anew since.
+    turn: Option<Turn>,
     feelings: Vec<f32>,
     conditions: Vec<(usize, bool)>,
     verdicts: Vec<(String, Option<EntityId>, TacticVerdict)>,
     plans: Vec<Vec<String>>,
+}
+
+/// One route taken in place of another.
+struct Turn {
+    time: Duration,
+    to: Option<Position>,
+    /// The running nodes, and the steps of each plan.
+    purpose: (Vec<usize>, Vec<Vec<String>>),
+}
+
+impl Turn {
+    fn of(crowd: &Crowd, agent: AgentId, arguments: &Arguments) -> Option<Self> {
+        let Explanation { running_nodes, plans, .. } = crowd.explain(agent).ok()?;
+        let purpose = (running_nodes, plans.iter().map(gist).collect());
+        Some(Self { time: crowd.now(), to: arguments.route().last().copied(), purpose })
+    }
+
+    /// Whether it only follows the same moving end as a turn that was told a moment ago.
+    fn repeats(&self, told: &Self) -> bool {
+        self.time < told.time + BETWEEN_COURSES && self.purpose == told.purpose && self.to != told.to
+    }
 }
 
 impl Narrator {
@@ -66,9 +87,8 @@ impl Narrator {
         for (position, (name, agent)) in playback.agents().enumerate().skip(self.cast.len()) {
             let feelings = self.emotions.iter().filter_map(|&key| playback.feeling_at_spawn(agent, key)).collect();
             let (conditions, verdicts, plans) = Default::default();
-            let (name, has_speed, course_told) = (name.to_owned(), playback.has_speed(agent), Duration::ZERO);
-            self.cast
-                .insert(agent, Role { name, position, has_speed, course_told, feelings, conditions, verdicts, plans });
+            let (name, has_speed, turn) = (name.to_owned(), playback.has_speed(agent), None);
+            self.cast.insert(agent, Role { name, position, has_speed, turn, feelings, conditions, verdicts, plans });
         }
     }
 
@@ -136,11 +156,13 @@ impl Narrator {
         match &happening.kind {
             HappeningKind::Command(Command::Stop { .. }) if is_turning => return None,
             HappeningKind::Command(Command::Start { agent, action: ActionId::TRAVEL, arguments, .. }) => {
-                let role = self.cast.get_mut(agent);
-                if is_turning && role.as_ref().is_some_and(|role| happening.time < role.course_told + BETWEEN_COURSES) {
-                    return None;
+                if let Some(role) = self.cast.get_mut(agent) {
+                    let turn = is_turning.then(|| Turn::of(crowd, *agent, arguments)).flatten();
+                    if turn.as_ref().zip(role.turn.as_ref()).is_some_and(|(turn, told)| turn.repeats(told)) {
+                        return None;
+                    }
+                    role.turn = turn;
                 }
-                role.into_iter().for_each(|role| role.course_told = happening.time);
                 if is_turning {
                     return Some(Line::new().plain("changes course").plain(describe_arguments(crowd, arguments)));
                 }
@@ -229,10 +251,6 @@ impl Role {
         news.extend(explanation.choices.iter().flat_map(|choice| reasons_for_choice(choice, is_new)));
         self.verdicts = explanation.choices.iter().flat_map(|choice| &choice.tactics).map(standing).collect();
 
-        let gist = |plan: &PlanReport| match plan.problem {
-            Some(_) => vec![plan.to_string()],
-            None => plan.steps.iter().map(|step| format!("{} {}", step.action, joined(&step.picks, " "))).collect(),
-        };
         for plan in &explanation.plans {
             if !self.plans.iter().any(|known| known.ends_with(&gist(plan))) {
                 news.push(plan.to_string());
@@ -240,6 +258,14 @@ impl Role {
         }
         self.plans = explanation.plans.iter().map(gist).collect();
         news
+    }
+}
+
+/// What tells one plan from another, without its costs.
+fn gist(plan: &PlanReport) -> Vec<String> {
+    match plan.problem {
+        Some(_) => vec![plan.to_string()],
+        None => plan.steps.iter().map(|step| format!("{} {}", step.action, joined(&step.picks, " "))).collect(),
     }
 }
 

@@ -138,3 +138,32 @@ fn a_run_tells_of_a_link_s_action_and_each_kind_of_map_is_benched() {
         assert_eq!(found(run(&format!("bench {LEVELS} --scenario {scenario} --agents 3 --json")))["agents"], 3);
     }
 }
+
+#[test]
+fn run_tells_each_new_errand_and_detour_but_a_chase_once_a_second() {
+    let text = r#"(
+        maps: {"ward": (rows: ["..........", ".@@@@@@@@.", ".........."], places: {"bed": (9, 0), "desk": (0, 2)})},
+        blackboard: {"call": Bool(false), "prey": Entity},
+        characters: {
+            "nurse": (brain: ReactiveIf(test: "call", then: Travel("desk"), else: Travel("bed"))),
+            "hound": (brain: Travel("prey")),
+        },
+        scenarios: {
+            "round": (
+                length: 1.5,
+                agents: {"n": (character: "nurse", map: "ward", at: (0, 0), speed: 2)},
+                script: [(0.5, Set("n", "call", true)), (0.8, Set("n", "call", false)), (1.2, Close("ward", (7, 0)))],
+            ),
+            "chase": (
+                length: 1,
+                agents: {"h": (character: "hound", at: (0, 0), speed: 1)},
+                entities: {"hare": (at: (2, 0), speed: 20)},
+                script: [(0, Set("h", "prey", "hare")), (0, Move("hare", (90, 0)))],
+            ),
+        },
+    )"#;
+    let folder = folder_with(&[("p.ron", text)]);
+    let run = |scenario: &str| run_in(folder.path(), &format!("run ~/p.ron --scenario {scenario}")).exits(0);
+    let round = run("round").says("to (0, 2)").says("call is true").says("a walk of 14");
+    assert_eq!([round, run("chase")].map(|told| told.output.matches("changes course").count()), [3, 1]);
+}
