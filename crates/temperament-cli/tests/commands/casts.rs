@@ -78,3 +78,18 @@ fn an_agent_that_comes_late_is_named_narrated_and_copied() {
     run("run ~/p.ron --scenario ambush").exits(0).says("event bang: fear 0 → 0.5");
     run("bench ~/p.ron --scenario ambush --agents 10").exits(0).says("with 10 agents").says("wolf: Do(hunt)");
 }
+
+#[test]
+fn bench_says_what_a_parameter_and_a_manner_stand_for() {
+    let text = r#"(manner: {"max_words": Number(9)}, actions: {"hail": (manner: true, instant: true)},
+blackboard: {"a": Number(1), "b": Number(2)},
+trees: {"test": Check("$n < time + 9"), "pass_on": Tree("test", {"n": "$m"})},
+characters: {"c": (brain: Sequence([Tree("test", {"n": "a"}), Do("hail"), Tree("pass_on", {"m": "b + 1"})]))},
+scenarios: {"s": (length: 2, agents: {"c": (character: "c")})})"#;
+    let folder = folder_with(&[("p.ron", text)]);
+    let rows = run_in(folder.path(), "bench ~/p.ron --agents 2 --json").exits(0).objects();
+    let reads =
+        |formula: &str| rows.iter().find(|row| row["formula"] == formula).map(|row| row["reads_per_think"].as_f64());
+    assert_eq!(reads("$n < time + 9, with $n = a or b + 1"), Some(Some(2.0)), "{rows:?}");
+    assert_eq!(reads("the limits on manner"), Some(Some(1.0)), "{rows:?}");
+}

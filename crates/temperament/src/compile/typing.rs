@@ -193,6 +193,7 @@ impl<'a> Compiler<'a> {
                 let fault = Fault::error(name.span, message).also(*given, "given here");
                 return self.report(fault.help("`Set` a key to it before the `ForEach`, and read that key here"));
             }
+            self.project.passed.extend(argument.as_ref().map(|argument| (name.span, argument.span)));
             return argument.clone().map(|argument| Typed { span: name.span, ..argument });
         }
         if let Some(&given) = bindings.nodes.get(&name.text) {

@@ -1,6 +1,6 @@
 //! Everything that loading produces.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::action::Action;
@@ -69,8 +69,10 @@ pub(crate) struct Project {
     /// The texts written in the project. Their positions are their handles in every crowd.
     pub texts: Table<()>,
     pub ages: Vec<AgeRead>,
-    /// The words for each formula that loading has made, by an empty span of its own.
+    /// The words for each formula that loading has made, by a span that no written formula has.
     pub labels: HashMap<Span, String>,
+    /// Each place that reads a subtree's `$parameter`, with each formula that is passed for it.
+    pub passed: BTreeSet<(Span, Span)>,
     /// The constants with which each input is compared. "Why not?" tries them, since a scan would miss an exact hit.
     pub compared: HashMap<Slot, Vec<f32>>,
     /// One side less the other, for each comparison of numbers that is not simply of an input with a constant.

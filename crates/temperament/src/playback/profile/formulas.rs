@@ -1,6 +1,6 @@
 //! Counting and timing the reads of each formula.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ const REPEATS: u32 = 32;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FormulaCost {
-    /// As it is written.
+    /// As it is written, followed by what is passed for any `$parameter` in it.
     pub formula: String,
     /// Where it is written.
     pub location: Location,
@@ -36,8 +36,14 @@ struct Entry {
     formula: String,
     tactic: Option<TacticIndex>,
     reads: u64,
-    /// A position has a formula for each of its parts. `reads` counts those one by one.
-    timings: Vec<(Expr, Vec<f64>)>,
+    /// A position has a formula for each of its parts, and a subtree has its own for each use.
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    expr: Expr,
+    reads: u64,
+    timings: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -67,7 +73,43 @@ pub(super) fn as_written<'p>(project: &'p Project, expr: &'p Expr) -> (Option<Ta
 fn label(project: &Project, tactic: Option<TacticIndex>, part: &Expr) -> String {
     let mut considerations = tactic.into_iter().flat_map(|tactic| &project.tactics[tactic].considerations);
     let has_curve = considerations.any(|one| one.curve.is_some() && one.output.span == part.span);
-    project.text_of(part) + if has_curve { ", through its curve" } else { "" }
+    with_arguments(project, part) + if has_curve { ", through its curve" } else { "" }
+}
+
+/// A formula's text, and what the uses of its subtree pass for each `$parameter` in it.
+fn with_arguments(project: &Project, expr: &Expr) -> String {
+    let mut parameters = BTreeMap::<_, BTreeSet<_>>::new();
+    for (read, _) in passed_within(project, expr.span) {
+        let given = || origins(project, read).map(|span| unquoted(project, span)).collect();
+        parameters.entry(unquoted(project, read)).or_insert_with(given);
+    }
+    parameters.into_iter().fold(project.text_of(expr), |label, (name, given)| {
+        format!("{label}, with {name} = {}", Vec::from_iter(given).join(" or "))
+    })
+}
+
+fn unquoted(project: &Project, span: Span) -> &str {
+    project.sources.slice(span).trim_matches('"')
+}
+
+/// Each read of a parameter in a formula, with each formula that is passed for it.
+fn passed_within(project: &Project, formula: Span) -> impl Iterator<Item = (Span, Span)> {
+    let is_inside =
+        move |read: Span| read.file == formula.file && formula.start <= read.start && read.end <= formula.end;
+    project.passed.iter().copied().filter(move |&(read, _)| is_inside(read))
+}
+
+/// The formulas that reach this read of a parameter, through any subtrees that only hand them on.
+fn origins(project: &Project, read: Span) -> impl Iterator<Item = Span> {
+    let passed_for = move |formula: Span| {
+        let is_all = move |read| unquoted(project, read) == unquoted(project, formula);
+        passed_within(project, formula).filter_map(move |(read, given)| is_all(read).then_some(given))
+    };
+    let (mut seen, mut open) = (BTreeSet::new(), vec![read]);
+    while let Some(span) = open.pop() {
+        open.extend(passed_for(span).filter(|&given| seen.insert(given)));
+    }
+    seen.into_iter().filter(move |&span| passed_for(span).next().is_none())
 }
 
 /// A reader for which `target`, `it` and parameters mean what they did at this read.
@@ -80,39 +122,45 @@ pub(super) fn reader_for<'a>(view: View<'a>, read: &'a FormulaRead) -> Reader<'a
 
 impl Ledger {
     pub(super) fn charge(&mut self, view: View, reads: &[FormulaRead], clock: impl Fn() -> Duration) {
+        // The entry and the first piece of the read that is going on. The parts of a position follow one another.
+        let mut begun = None;
         for read in reads.iter().filter(|read| read.expr.formula.as_constant().is_none()) {
             let (tactic, parts) = as_written(view.project, &read.expr);
             for part in parts {
                 let new = || Entry { formula: label(view.project, tactic, part), tactic, ..Entry::default() };
                 let entry = self.0.entry((part.span, tactic)).or_insert_with(new);
-                let position = entry.timings.iter().position(|(known, _)| known.formula == part.formula);
+                let position = entry.pieces.iter().position(|known| known.expr.formula == part.formula);
                 let position = position.unwrap_or_else(|| {
-                    entry.timings.push((part.clone(), Vec::new()));
-                    entry.timings.len() - 1
+                    entry.pieces.push(Piece { expr: part.clone(), reads: 0, timings: Vec::new() });
+                    entry.pieces.len() - 1
                 });
-                entry.reads += 1;
-                if entry.timings[position].1.len() < TIMINGS {
+                if begun.is_none_or(|(key, first)| key != (part.span, tactic) || first == position) {
+                    begun = Some(((part.span, tactic), position));
+                    entry.reads += 1;
+                }
+                let piece = &mut entry.pieces[position];
+                piece.reads += 1;
+                if piece.timings.len() < TIMINGS {
                     let (mut reader, started) = (reader_for(view, read), clock());
                     (0..REPEATS).for_each(|_| _ = black_box(reader.raw(black_box(&part.formula))));
-                    entry.timings[position].1.push(clock().saturating_sub(started).as_secs_f64() / f64::from(REPEATS));
+                    piece.timings.push(clock().saturating_sub(started).as_secs_f64() / f64::from(REPEATS));
                 }
             }
         }
     }
 
     pub(super) fn costs(self, project: &Project, thinks: u64) -> Vec<FormulaCost> {
-        let cost = |((span, _), Entry { formula, tactic, reads, timings }): ((Span, _), Entry)| {
-            let count = timings.len() as f64;
-            let median = |(_, mut times): (_, Vec<f64>)| {
-                times.sort_by(f64::total_cmp);
-                times[times.len() / 2]
+        let cost = |((span, _), Entry { formula, tactic, reads, pieces }): ((Span, _), Entry)| {
+            let seconds = |Piece { reads, mut timings, .. }| {
+                timings.sort_by(f64::total_cmp);
+                timings[timings.len() / 2] * reads as f64
             };
             FormulaCost {
                 formula,
                 location: project.sources.locate(span),
                 tactic: tactic.map(|tactic| project.tactics.name(tactic).to_string()),
-                reads_per_think: reads as f64 / count / thinks as f64,
-                seconds_per_read: timings.into_iter().map(median).sum(),
+                reads_per_think: reads as f64 / thinks as f64,
+                seconds_per_read: pieces.into_iter().map(seconds).sum::<f64>() / reads as f64,
             }
         };
         let mut costs: Vec<_> = self.0.into_iter().map(cost).collect();
