@@ -32,5 +32,5 @@ pub(crate) use groups::{desert_group, hold_group};
 pub(crate) use hooks::TickHooks;
 pub(crate) use jobs::set_priority;
 pub(crate) use pause::{is_paused, set_clock, set_paused};
-pub(crate) use reluctance::why_unwilling;
+pub(crate) use reluctance::{has_considered, why_unwilling};
 pub(crate) use state::Engine;

@@ -8,6 +8,12 @@ use crate::report::{TacticReport, joined};
 use crate::store::{AgentSlot, Blocker, Use, View};
 use crate::value::{EntityId, Extremes, TacticIndex, Value};
 
+/// Whether an agent has had its chance to answer since it was woken for that. One without a brain never thinks.
+pub(crate) fn has_considered(engine: &Engine, slot: AgentSlot) -> bool {
+    engine.blocks[slot.block()].ready >> slot.lane() & 1 == 0
+        || engine.view_at(slot).character().program.brain.nodes.is_empty()
+}
+
 /// It is put in words at the moment of the refusal, since the feelings behind that soon move on.
 pub(crate) fn why_unwilling(engine: &Engine, slot: AgentSlot, what: TacticIndex, target: Option<EntityId>) -> String {
     let (view, block) = (engine.view_at(slot), &engine.blocks[slot.block()]);

@@ -105,9 +105,18 @@ fn check_place(tree: &mut TreeBuilder, source: &NodeSource) {
 fn compile_post<'a>(compiler: &mut Compiler<'a>, node: &'a syntax::Node, context: &Context) -> Option<Post> {
     let given = compiler.record(node, &POST);
     let role = compiler.reference_field(given, ROLE, "roles");
+    let (count, least) =
+        (compiler.formula_field(given, COUNT, context), compiler.formula_or_default(given, LEAST, context));
+    if let Some((count, written)) = count.as_ref().zip(given.get(LEAST))
+        && !compiler.has_errors()
+        && compiler.bounds(&least.formula).low > compiler.bounds(&count.formula).high
+    {
+        let fault = Fault::warning(written.span, "this is more than `count`, so `count` is the minimum");
+        compiler.faults.push(fault.help("raise `count`, or lower `least`"));
+    }
     Some(Post {
-        count: compiler.formula_field(given, COUNT, context),
-        least: compiler.formula_or_default(given, LEAST, context),
+        count,
+        least,
         supports: compiler.flag_field(given, SUPPORTS),
         team_size: compiler.whole_field(given, TEAMS) as u32,
         target: given.get(TARGET).map(|node| compiler.scalar_expr(node, ValueType::Entity, context)),
@@ -148,7 +157,10 @@ impl Node for Assign {
                     format!("assign: too few took its roles; {} s to go", executor.describer().seconds_to(until))
                 });
             }
-            let needed = self.posts.iter().fold(0, |sum: u64, post| sum.saturating_add(executor.count(&post.least)));
+            let needed = self.posts.iter().fold(0, |sum: u64, post| {
+                let most = post.count.as_ref().map_or(u64::MAX, |count| executor.count(count));
+                sum.saturating_add(executor.count(&post.least).min(most))
+            });
             let members = executor.thinker.world.groups[executor.thinker.profile().group as usize].members.len();
             if needed > members as u64 {
                 // The system of squads marks this when a group gains a member.

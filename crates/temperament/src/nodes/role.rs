@@ -19,6 +19,8 @@ pub(crate) enum RoleWord {
 impl RoleWord {
     pub(crate) const SUCCEEDED: u64 = 1;
     pub(crate) const FAILED: u64 = 2;
+    /// It could not run, because others had a token that it needs.
+    pub(crate) const TURNED_AWAY: u64 = 3;
 }
 
 /// Aims the role's node at the target of the order, and starts it afresh if that changes.
@@ -88,8 +90,11 @@ impl Node for Role {
         executor.keep_target(node);
         let status = executor.tick(node + 1);
         executor.thinker.aim(outer);
-        let must_wait = status == Status::Failure && executor.was_turned_away(node);
-        Self::note_result(executor, node, if must_wait { Status::Running } else { status });
+        if status == Status::Failure && executor.was_turned_away(node) {
+            *executor.word(node, RoleWord::Result as usize) = RoleWord::TURNED_AWAY;
+        } else {
+            Self::note_result(executor, node, status);
+        }
         executor.settle(node, status, NodeStatus::RUNNING)
     }
 

@@ -9,7 +9,7 @@ use super::definition::{Interaction, InteractionState, Interactions, Meeting, Pa
 use super::sides::{Side, slot_of};
 use crate::commands::Command;
 use crate::definitions::{Project, TacticKind};
-use crate::engine::{Engine, is_paused, why_unwilling};
+use crate::engine::{Engine, has_considered, is_paused, why_unwilling};
 use crate::formula::Expr;
 use crate::nodes::{Cue, SideWord};
 use crate::store::{AgentSlot, Edit};
@@ -31,7 +31,7 @@ pub(super) fn move_meetings_on(engine: &mut Engine, project: &Project, first: us
     // Moving one meeting on wakes its agents, after which it no longer shows that they have thought.
     for meeting in meetings.iter_mut().filter(|meeting| meeting.cue == Cue::WAIT) {
         let asked = slot_of(engine, meeting.people[1]);
-        meeting.is_heard |= asked.is_some_and(|asked| engine.blocks[asked.block()].ready >> asked.lane() & 1 == 0);
+        meeting.is_heard |= asked.is_some_and(|asked| has_considered(engine, asked));
     }
     meetings.retain_mut(|meeting| {
         let ending = step(engine, &project.systems[Interactions][meeting.interaction], meeting);

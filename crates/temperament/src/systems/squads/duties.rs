@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::definition::{Duty, RoleKeys, SquadState, Squads, Standing};
 use super::staffing::{Order, fill_posts, forget_refusals};
 use crate::definitions::Project;
-use crate::engine::{Engine, why_unwilling};
+use crate::engine::{Engine, has_considered, why_unwilling};
 use crate::nodes::{Assign, AssignVerdict, AssignWord, NodeSet, RoleWord};
 use crate::store::{AgentSlot, Edit, Editor};
 use crate::value::{EntityId, Position, TacticId, TacticIndex, Time, time};
@@ -118,11 +118,13 @@ fn judge(engine: &mut Engine, project: &Project, duty: &Duty, role: TacticIndex,
     let exit = project.tactics[role].exit.as_ref().filter(|_| !is_running);
     let has_exited = exit.is_some_and(|exit| engine.editor_at(slot).read(&[], |reader| reader.number(exit)) != 0.0);
     let block = &engine.blocks[slot.block()];
-    let (has_thought, is_paused) = (block.ready >> slot.lane() & 1 == 0, block.paused >> slot.lane() & 1 == 1);
+    let (has_thought, is_paused) = (has_considered(engine, slot), block.paused >> slot.lane() & 1 == 1);
     match duty.standing {
         _ if result == RoleWord::SUCCEEDED || has_exited => Standing::Done,
         _ if result == RoleWord::FAILED => Standing::Refused { reason: "it tried, and failed".to_owned(), since: now },
         _ if is_running && !is_paused => Standing::Obeying,
+        // It is asked afresh, so that its next think shows whether it still waits.
+        _ if result == RoleWord::TURNED_AWAY => Standing::Asked { since: now, is_heard: false },
         Standing::Asked { since, is_heard } if (is_heard || has_thought) && now >= since.saturating_add(patience) => {
             Standing::Refused { reason: why_unwilling(engine, slot, role, None), since: now }
         }
