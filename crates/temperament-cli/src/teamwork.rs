@@ -35,6 +35,8 @@ fn squad_news(squad: &SquadReport, known: Option<&SquadReport>) -> Vec<String> {
     if known.is_none_or(|known| known.leader != squad.leader) {
         news.push(format!("squad: {} leads", squad.leader.as_deref().unwrap_or("nobody")));
     }
+    let problem = squad.problem.as_ref().filter(|_| known.is_none_or(|known| known.problem != squad.problem));
+    news.extend(problem.map(|problem| format!("squad: {problem}")));
     // A member that obeys is seen to choose its role.
     let gist = |order: &OrderReport| (order.agent, order.role.clone(), order.state == OrderState::Refused);
     let known: Vec<_> = known.into_iter().flat_map(|known| &known.orders).map(gist).collect();

@@ -125,11 +125,10 @@ export class Translator {
   /** @param {Field} field @param {string} owner */
   #fieldType({ name, type, attributes }, owner) {
     if (attributes.includes("plain::named")) return `Record<string, ${this.type(type.replace(/.*, (\w+).*/, "$1"))}>`;
-    if (/rename|flatten/.test(attributes) || (/\b(Value|Position)\b/.test(type) && !attributes.includes("plain::"))) {
+    const needsPlain = /\b(Value|Position|AgentId)\b/.test(type);
+    if (/rename|flatten/.test(attributes) || (needsPlain && !attributes.includes("plain::"))) {
       throw new Error(`The JSON of \`${owner}::${name}\` has no form in build/typescript.js.`);
     }
-    // Inside a report, an agent has serde's own form.
-    if (type === "AgentId") return "{ idx: number; version: number }";
     // A budget without a limit is the largest `u64`.
     if (type === "u64" && owner === "Settings") return "number | bigint";
     return this.type(type);

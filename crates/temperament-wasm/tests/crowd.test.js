@@ -180,7 +180,7 @@ test("a replay gives the recorded commands, and diverges under another project",
   assert.match(new Replay(recording, calmer).tick().divergence, /tick 0.* differs/);
 });
 
-test("the agent of a squad's order gives its number as the manual says", () => {
+test("the agent of a squad's order is the usual number", () => {
   const crowd = crowdOf(`(
     roles: {"watch": (node: Wait(9))},
     squads: {"pack": (brain: Assign([(role: "watch", count: 1)]))},
@@ -190,6 +190,5 @@ test("the agent of a squad's order gives its number as the manual says", () => {
   const wolf = crowd.spawn("wolf");
   crowd.join(wolf, "north");
   run(crowd, 1);
-  const { idx, version } = crowd.explain(wolf).squad.orders[0].agent;
-  assert.equal(version * 2 ** 32 + idx, wolf);
+  assert.equal(crowd.explain(wolf).squad.orders[0].agent, wolf);
 });

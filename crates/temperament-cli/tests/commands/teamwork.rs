@@ -29,6 +29,12 @@ fn run_tells_of_a_squad_once_for_all_its_members() {
 }
 
 #[test]
+fn run_tells_once_why_a_squad_gives_no_orders() {
+    let output = run("run crates/temperament/tests/things/cases/no_group.ron").exits(0).output;
+    assert_eq!(output.matches("squad: the agent has joined no group").count(), 1, "{output}");
+}
+
+#[test]
 fn explain_has_needs_schedules_interactions_and_the_squad() {
     camp("explain", "night --agent ada --at 5").says("needs: tiredness 0.6").says("<i>rest</i>");
     camp("explain", "gossip --agent bo --at 3").says("chat: declined ada").says("is_grumpy true");

@@ -92,12 +92,17 @@ impl Engine {
             .map(|(offer, target)| (TacticId(project.tactics.id(offer.tactic)), target)))
     }
 
-    /// The innermost tactic that the agent runs for itself, and not as the leader of a squad.
-    pub(crate) fn own_tactic(&self, slot: AgentSlot) -> Option<TacticIndex> {
+    /// The tactics that the agent runs for itself, and not as the leader of a squad, outermost first.
+    pub(crate) fn own_tactics(&self, slot: AgentSlot) -> impl Iterator<Item = (TacticIndex, Option<EntityId>)> {
         let (project, lane) = (&*self.definitions.project, slot.lane());
         let (block, brain) = (&self.blocks[slot.block()], &self.view_at(slot).character().program.brain);
         let running = brain.running_offers(block.stored_statuses(project, lane), block.memory_of(project, lane));
-        running.filter(|(offer, _)| !brain.is_for_the_squad(offer.node)).last().map(|(offer, _)| offer.tactic)
+        running.filter(|(offer, _)| !brain.is_for_the_squad(offer.node)).map(|(offer, target)| (offer.tactic, target))
+    }
+
+    /// The innermost of those.
+    pub(crate) fn own_tactic(&self, slot: AgentSlot) -> Option<TacticIndex> {
+        self.own_tactics(slot).last().map(|(tactic, _)| tactic)
     }
 }
 

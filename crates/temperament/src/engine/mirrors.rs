@@ -33,9 +33,7 @@ pub(super) fn mirror_fields_of(engine: &mut Engine, handle: u32) {
         }
     }
     if let Some((field, names)) = &project.shown_tactic {
-        let innermost = engine.running_tactics(agent).into_iter().flatten().last();
-        let tactic = innermost.and_then(|(tactic, _)| project.tactics.find_id(tactic.0));
-        let name = tactic.map_or(0.0, |tactic| names[tactic.0 as usize]);
+        let name = engine.own_tactic(slot).map_or(0.0, |tactic| names[tactic.0 as usize]);
         engine.world.edit_field(project, handle, *field, Edit::Set([name; 4]));
     }
 }

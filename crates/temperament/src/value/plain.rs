@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{EntityId, Position, Value};
+use super::{AgentId, EntityId, Position, Value};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -34,6 +34,11 @@ impl<'v> From<&'v Value> for Plain<'v> {
 
 pub(crate) fn one<S: Serializer>(value: &Value, serializer: S) -> Result<S::Ok, S::Error> {
     Plain::from(value).serialize(serializer)
+}
+
+/// The number by which other languages know an agent.
+pub(crate) fn agent<S: Serializer>(agent: &AgentId, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64(agent.to_bits())
 }
 
 pub(crate) fn point<S: Serializer>(at: &(impl Copy + Into<Value>), serializer: S) -> Result<S::Ok, S::Error> {

@@ -69,3 +69,19 @@ fn a_squad_that_gives_no_orders_says_why() {
     assert_says(("scarce_skills", "skills", 1.0), "dee", &["too few could take medic"]);
     assert_says(("scarce_skills", "skills", 1.0), "eve", &["the agent has joined no group"]);
 }
+
+#[test]
+fn an_order_names_its_agent_in_json_by_the_usual_number() {
+    let playback = played("a_busy_leader", "night", 2.0);
+    let bo = agent(&playback, "bo");
+    let orders = playback.crowd().explain(bo).unwrap().squad.unwrap().orders;
+    let order = orders.iter().find(|order| order.agent == bo).unwrap();
+    assert_eq!(serde_json::to_value(order).unwrap()["agent"], bo.to_bits());
+}
+
+#[test]
+fn a_leaders_summary_leaves_out_the_tactic_of_its_squad() {
+    let playback = played("a_busy_leader", "night", 2.0);
+    let tactic = |name| playback.crowd().summary(agent(&playback, name), None).unwrap().tactic;
+    assert_eq!([tactic("ada"), tactic("bo")], [None, Some("guard".to_owned())]);
+}

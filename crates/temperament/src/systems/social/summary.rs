@@ -94,8 +94,9 @@ pub(crate) fn summarize_agent(
     let context = context.filter(says_something).collect();
     let manner = social.manner.iter().zip(&*persona_of(view).manner);
     let manner = manner.map(|((_, name, kind), value)| (name.to_owned(), engine.world.value(*kind, [*value; 4])));
-    let aimed = engine.running_tactics(agent)?.filter(|(_, aim)| aim.is_none() || person.is_none() || *aim == person);
-    let tactic = aimed.last().and_then(|(tactic, _)| project.tactics.find_id(tactic.0));
+    let aimed =
+        engine.own_tactics(engine.slot(agent)?).filter(|(_, aim)| aim.is_none() || person.is_none() || *aim == person);
+    let tactic = aimed.last().map(|(tactic, _)| tactic);
     let mut facts = known_facts(engine, agent)?;
     let mut confided = engine.running_tactics(agent)?.filter(|(_, aim)| aim.is_none() || *aim == person);
     let is_revealing = confided.any(|(tactic, _)| role_of(project, tactic).is_some_and(|role| role.reveals));

@@ -28,6 +28,7 @@ pub struct SquadReport {
 #[non_exhaustive]
 pub struct OrderReport {
     /// The member.
+    #[serde(serialize_with = "crate::value::plain::agent")]
     pub agent: AgentId,
     /// Its name.
     pub name: String,
