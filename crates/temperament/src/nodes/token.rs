@@ -3,7 +3,7 @@
 use super::node::{CHILD, Node, Written};
 use crate::commands::StopReason;
 use crate::compile::{Endings, NodeSource, Review, TreeBuilder};
-use crate::definitions::{NodeId, NodeStatus, Project, Shape};
+use crate::definitions::{Brain, NodeId, NodeStatus, Project, Shape};
 use crate::exec::{Executor, Status, Tracer};
 use crate::formula::Expr;
 use crate::scheduler::{Bid, Hold, TokenKey, TokenStatus};
@@ -54,6 +54,14 @@ impl Node for Token {
     }
 
     fn endings(&self, review: &mut Review, node: NodeId) -> Endings {
+        if Self::is_asked_for_again(review.brain, node) {
+            let message = format!(
+                "an earlier step gives back the token `{}`, so this one may be refused and the sequence start over",
+                review.brain.info[node].name
+            );
+            let help = "put one `Token` round both steps, or use `SequenceWithMemory`";
+            review.warn(review.brain.info[node].span, message, help);
+        }
         review.only_child(node).guarded()
     }
 
@@ -92,6 +100,22 @@ impl Node for Token {
 }
 
 impl Token {
+    /// Whether a refusal here fails a sequence in which an earlier step has had a turn. Each new run of that sequence
+    /// then spends its turn on the earlier step.
+    fn is_asked_for_again(brain: &Brain, node: NodeId) -> bool {
+        let is_the_same = |other: NodeId| {
+            (brain.info[other].kind, &brain.info[other].name) == (Self::SCHEMA.name, &brain.info[node].name)
+        };
+        let passes_failure_on = |parent: NodeId| {
+            let info = &brain.info[parent];
+            (info.shape.is_sequence && !info.shape.keeps_successes)
+                || matches!(info.kind, "Tree" | "Timeout" | "When" | "Reserve" | "Token")
+        };
+        let outermost = brain.ancestry(node).skip(1).take_while(|&parent| passes_failure_on(parent)).last();
+        !brain.ancestry(node).skip(1).any(is_the_same)
+            && outermost.is_some_and(|first| (first..node).rev().any(is_the_same))
+    }
+
     /// The node's result for as long as the agent has no slot.
     fn ask(&self, executor: &mut Executor<impl Tracer>, node: NodeId, key: TokenKey) -> Option<Status> {
         let (tokens, order) = (&executor.thinker.scheduler?.claims.tokens, executor.thinker.profile().order);

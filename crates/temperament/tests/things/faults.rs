@@ -1,6 +1,6 @@
 //! Each mistake in the sections and nodes about things gives one fault, at its place.
 
-use temperament::Severity;
+use temperament::{Definitions, Severity};
 
 use crate::marked::{assert_each, brain, sections};
 
@@ -65,4 +65,61 @@ fn a_condition_on_the_agents_position_after_a_travel_is_warned_of() {
         )
     };
     assert_each(Severity::Warning, project, &[(r#"‸"armed and distance(foe) < 5""#, "an `at` and a `within`")]);
+}
+
+#[test]
+fn a_sequence_that_asks_for_one_token_twice_is_warned_of() {
+    let project = |node: &str| {
+        let node = node.replace('A', r#"Token(name: "t", node: Do("a"))"#);
+        brain(&node.replace('B', r#"Token(name: "t", node: Do("b"))"#))
+    };
+    let twice = ["Sequence([A, ‸B])", r#"Sequence([A, Do("a"), Timeout(seconds: 2, node: Sequence([Do("b"), ‸B]))])"#];
+    assert_each(Severity::Warning, project, &twice.map(|node| (node, "put one `Token` round both")));
+    for sound in [
+        r#"Token(name: "t", node: Sequence([A, B]))"#,
+        "SequenceWithMemory([A, B])",
+        "Fallback([A, B])",
+        r#"Sequence([A, Fallback([B, Do("b")])])"#,
+        r#"Sequence([A, Token(name: "u", node: Do("b"))])"#,
+    ] {
+        assert_eq!(Definitions::from_text(&project(sound)).unwrap().warnings().len(), 0, "{sound}");
+    }
+}
+
+#[test]
+fn what_cannot_work_as_written_is_warned_of() {
+    let cases = [
+        (
+            r#"roles: {"r": (node: Do("a"))}, squads: {"s": (brain: Assign([(role: "r", count: 2, least: ‸3)]))},
+            characters: {"c": (squad: "s", brain: Choose(roles: true))}"#,
+            "more than `count`",
+        ),
+        (
+            r#"schedules: {"day": (clock: "time", parts: [(7, "a"), (30, "b"), (‸31, "c")])},
+            characters: {"c": (brain: When(test: "day == 'a'", node: Do("a")))}"#,
+            "never begins",
+        ),
+        (
+            r#"needs: {"h": (rate: 1)}, objects: {"pot": {"eat": (meets: ‸{"h": -0.5}, node: Do("a"))}},
+            characters: {"c": (brain: Choose(objects: true))}"#,
+            "without a minus sign",
+        ),
+        (
+            r#"events: {"e": ()}, characters: {"c": (brain: Choose(tactics: ["chat"]))},
+            interactions: {"chat": (targets: "foes", parts: [(Do("a"), Do("b"))], on_gossip: ‸"e")}"#,
+            "`gossip: 1`",
+        ),
+        (r#"emotions: {"fear": ()}, states: {"scared": ‸"fear > 60", "off": false}"#, "`scared` is never entered"),
+        (r#"events: {"e": (params: ["size"])}, states: {"s": (when: "p", on_enter: ‸"e")}"#, "its `size`"),
+        (
+            r#"events: {"e": (params: ["x"], witnesses: (radius: 1, event: ‸"f")), "f": (params: ["x", "y"])}"#,
+            "its `y`",
+        ),
+        (
+            r#"tactics: {"t": (node: Do("a"))}, lines: {"t": [(topics: ["ale", ‸"?"], say: ["Yes."])]},
+            characters: {"c": (brain: Choose(tactics: ["t"]))}"#,
+            "fits every line",
+        ),
+    ];
+    assert_each(Severity::Warning, sections, &cases);
 }

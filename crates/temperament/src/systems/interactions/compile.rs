@@ -7,6 +7,7 @@ use crate::compile::{
 };
 use crate::definitions::{Scope, TacticKind};
 use crate::schema::{Field, Omitted, Record, Schema, Section, Type};
+use crate::source::Fault;
 use crate::syntax::{Kind, Node};
 use crate::value::ValueType;
 
@@ -113,6 +114,10 @@ fn compile_interaction<'a>(compiler: &mut Compiler<'a>, entry: Entry<'a>) -> Opt
         [for_both, event(answer, field).or(for_both)]
     });
     let [on_declined, on_gossip] = [ON_DECLINED, ON_GOSSIP].map(|field| event(given, field));
+    if let Some(event) = given.get(ON_GOSSIP).filter(|_| on_gossip.is_some() && given.get(GOSSIP).is_none()) {
+        let fault = Fault::warning(event.span, "nobody is told this, because no facts are passed on");
+        compiler.faults.push(fault.help("say how many are, as in `gossip: 1`"));
+    }
     let context = &Context { has_target: true, ..Context::MIND };
     let [patience, gossip] = [PATIENCE, GOSSIP].map(|field| compiler.formula_or_default(given, field, context));
     let within = compiler.formula_or_default(given, WITHIN, &Context::PLANNING);

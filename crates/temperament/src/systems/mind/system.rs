@@ -2,8 +2,8 @@
 
 use super::clock::move_clock_to;
 use super::compile::{
-    MindDraft, SECTIONS, added_fields, base_nature, compile_rules, declare_keys, extend_nature, read_computed,
-    read_included, read_is_leader, read_regard,
+    MindDraft, SECTIONS, added_fields, base_nature, check_entry_events, compile_rules, declare_keys, extend_nature,
+    read_computed, read_included, read_is_leader, read_regard,
 };
 use super::definition::{Mind, MindDefinition, MindInput, Nature};
 use super::experience::react;
@@ -87,6 +87,7 @@ impl Loading for Mind {
             Phase::Keys => declare_keys(compiler),
             Phase::Rules => compile_rules(compiler),
             Phase::Last if !compiler.has_errors() => {
+                check_entry_events(compiler);
                 compiler.project.systems[Mind].influences = find_influences(&compiler.project);
                 compiler.project.systems[Mind].mood_sheet = mood_sheet(&compiler.project);
                 compiler.project.systems[Mind].traits_set_tunings = traits_set_tunings(&compiler.project);

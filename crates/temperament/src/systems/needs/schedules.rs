@@ -67,6 +67,11 @@ fn compile_schedule<'a>(compiler: &mut Compiler<'a>, node: &'a Node) -> Option<F
             let fault = Fault::error(from.span, "this begins before the part above it");
             return compiler.report(fault.help(format!("for a time in the next day, add {length}")));
         }
+        let next_day = parts.first().map(|(dawn, _)| compiler.bounds(dawn).high + length);
+        if next_day.is_some_and(|next_day| compiler.bounds(&start).low >= next_day) && !compiler.has_errors() {
+            let fault = Fault::warning(from.span, "this part never begins: the first has begun again by then");
+            compiler.faults.push(fault.help(format!("the schedule repeats after its `length`, which is {length}")));
+        }
         parts.push((start, Formula::constant(compiler.text_handle(&activity))));
     }
     let Some((dawn, first)) = parts.first().cloned() else {

@@ -90,8 +90,7 @@ fn compile_offer<'a>(compiler: &mut Compiler<'a>, name: &str, offer: &Name, node
     action.shares.push(ShareRule { thing, pool, amount: Expr::constant(1.0), of });
     (action.may_lack_place, action.within) = (action.at.is_none(), within);
     action.at.get_or_insert(at);
-    let relief = compiler.map(given.get(MEETS)).iter().filter_map(|(need, amount)| meet(compiler, index, need, amount));
-    let relief = relief.collect::<Vec<_>>().into_iter().reduce(|sum, more| sum.binary(Binary::Add, &more));
+    let relief = meet_needs(compiler, index, given.get(MEETS));
     let falloff = compiler.formula_or_default(given, FALLOFF, context).formula;
     let nearness = nearness(compiler, &falloff, span).map(|nearness| nearness.binary(Binary::Multiply, &is_here));
     let factors = [(relief, "the relief to its needs"), (nearness, "the object's nearness, on the agent's own map")];
@@ -99,10 +98,25 @@ fn compile_offer<'a>(compiler: &mut Compiler<'a>, name: &str, offer: &Name, node
     Some(())
 }
 
+/// Adds the effects of `meets`, and gives their relief in all.
+fn meet_needs<'a>(compiler: &mut Compiler<'a>, action: ActionIndex, meets: Option<&'a Node>) -> Option<Formula> {
+    let (mut reliefs, mut only_raises) = (Vec::new(), true);
+    for (need, amount) in compiler.map(meets) {
+        let amount = compiler.number(amount, &Context::PLANNING);
+        only_raises &= compiler.bounds(&amount.formula).high < 0.0;
+        reliefs.extend(meet(compiler, action, need, amount));
+    }
+    if let Some(meets) = meets.filter(|_| only_raises && !reliefs.is_empty()) {
+        let fault = Fault::warning(meets.span, "this only raises needs, so the offer scores 0");
+        compiler.faults.push(fault.help("write how much each need falls, without a minus sign"));
+    }
+    reliefs.into_iter().reduce(|sum, more| sum.binary(Binary::Add, &more))
+}
+
 /// Adds the effect on one need. Gives the relief: by how much the square of the need falls, so that an urgent need
 /// counts for most.
-fn meet<'a>(compiler: &mut Compiler<'a>, action: ActionIndex, need: &Name, amount: &'a Node) -> Option<Formula> {
-    let (amount, key) = (compiler.number(amount, &Context::PLANNING), compiler.key_in("needs", "need", "need", need)?);
+fn meet(compiler: &mut Compiler, action: ActionIndex, need: &Name, amount: Expr) -> Option<Formula> {
+    let key = compiler.key_in("needs", "need", "need", need)?;
     let own = &compiler.project.actions[action];
     if own.effects.iter().chain(&own.expects).any(|write| write.holder.is_none() && write.key == key) {
         let fault = Fault::error(need.span, format!("`{}` is in both `meets` and `effects` or `expects`", need.text));

@@ -265,7 +265,8 @@ fn event_effects<'a>(compiler: &mut Compiler<'a>, event: EventIndex, node: &'a N
         names.filter_map(|name| compiler.reference(name, "events", "event")).map(EventIndex).collect()
     });
     effects.liking = field_of(node, LIKING).map(|change| compiler.number(change, context));
-    effects.witnesses = field_of(node, SEEN_BY).map(|witnesses| compile_witnesses(compiler, witnesses, is_appraised));
+    effects.witnesses =
+        field_of(node, SEEN_BY).map(|witnesses| compile_witnesses(compiler, witnesses, &parameters, is_appraised));
     if let Some(signal) = field_of(node, ON).and_then(|on| compile_signal(compiler, event, on)) {
         compiler.project.signals.push((signal, event));
     }

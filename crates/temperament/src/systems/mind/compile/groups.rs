@@ -3,7 +3,7 @@
 use super::draft::Recipe;
 use super::keys::{kept_key, wire_events};
 use crate::compile::{Compiler, Context, Given};
-use crate::definitions::{KeyKind, Scope};
+use crate::definitions::{KeyKind, Parameter, Scope};
 use crate::schema::{Choices, Field, Record, Schema, Section, Type};
 
 use crate::source::Fault;
@@ -64,7 +64,8 @@ pub(crate) const CONTAGION: Section = Section::new(
 const BY: Field =
     Field::optional("by", Type::Map("event", &Type::NUMBER), "The heat that each event adds where its agent stands");
 const HALF_LIFE: Field = Field::number("half_life", Type::Positive, 60.0, "Of the heat, in seconds");
-const HEAT_RADIUS: Field = Field::number("radius", Type::plain(0.0, 256.0), 2.0, "How far the heat reaches, in cells");
+const HEAT_RADIUS: Field =
+    Field::number("radius", Type::plain(0.0, 256.0), 2.0, "How far the heat reaches, in the game's units");
 const GROUP: Field =
     Field::optional("group", Type::Name("group"), "The only group whose events add heat. Without it, all.");
 const HEATMAP: Record = Record::new("a heatmap", &[BY, HALF_LIFE, HEAT_RADIUS, GROUP]);
@@ -94,14 +95,35 @@ fn compile_reach<'a>(compiler: &mut Compiler<'a>, fields: Given<'a>, among: Fiel
     Reach { radius, among: compiler.choice_field(fields, among, &CIRCLES).unwrap_or(Circle::Everyone) }
 }
 
-pub(crate) fn compile_witnesses<'a>(compiler: &mut Compiler<'a>, node: &'a Node, is_appraised: bool) -> Witnesses {
+/// Warns if the event that `node` names is raised with `given` alone, and needs another argument.
+pub(super) fn warn_of_missing_argument(compiler: &mut Compiler, node: &Node, event: EventIndex, given: &[Parameter]) {
+    let event = &compiler.project.events[event];
+    let is_given =
+        |wanted: &Parameter| given.iter().any(|own| own.name == wanted.name && own.value_type == wanted.value_type);
+    if let Some(missing) = event.parameters.iter().take(event.required).find(|wanted| !is_given(wanted)) {
+        let fault = Fault::warning(node.span, format!("nothing gives this event its `{}`, so that is 0", missing.name));
+        let help = format!("give it a default, as in `params: {{\"{}\": Number(1)}}`", missing.name);
+        compiler.faults.push(fault.help(help));
+    }
+}
+
+/// `given` are the parameters of the event that they see.
+pub(crate) fn compile_witnesses<'a>(
+    compiler: &mut Compiler<'a>,
+    node: &'a Node,
+    given: &[Parameter],
+    is_appraised: bool,
+) -> Witnesses {
     let fields = compiler.record(node, &WITNESSES);
     if !is_appraised && fields.get(EVENT).or(fields.get(IF_LEADER)).is_none() {
         let fault = Fault::error(node.span, "these witnesses would feel nothing");
         compiler.faults.push(fault.help("give them an `event`, or give this event `helps` or `harms` to appraise"));
     }
-    let [event, if_leader] =
-        [EVENT, IF_LEADER].map(|field| compiler.reference_field(fields, field, "events").map(EventIndex));
+    let [event, if_leader] = [EVENT, IF_LEADER].map(|field| {
+        let event = compiler.reference_field(fields, field, "events").map(EventIndex)?;
+        warn_of_missing_argument(compiler, fields.get(field)?, event, given);
+        Some(event)
+    });
     Witnesses { reach: compile_reach(compiler, fields, AMONG_ALL), event, if_leader }
 }
 

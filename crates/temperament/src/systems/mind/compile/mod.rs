@@ -16,3 +16,4 @@ pub(crate) use emotions::{read_is_leader, read_regard};
 pub(crate) use nature::{base_nature, extend_nature};
 pub(crate) use outline::{SECTIONS, added_fields};
 pub(crate) use phases::{compile_rules, declare_keys, read_computed};
+pub(crate) use states::check_entry_events;

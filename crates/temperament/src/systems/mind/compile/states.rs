@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::draft::Recipe;
+use super::groups::warn_of_missing_argument;
 use super::keys::{computed_key, kept_column, kept_key, key_formula};
 use crate::compile::{Compiler, Context, Entry, Given, SheetBuilder, field_of};
 use crate::definitions::{Input, KeyKind, Scope};
 use crate::formula::{Binary, Formula, Slot};
 use crate::schema::{Field, Record, Section, Type};
-use crate::source::{Fault, Span};
+use crate::source::{Fault, Origin, Span};
 use crate::syntax::{Kind, Node};
 use crate::systems::mind::definition::{Mind, State, States};
 use crate::systems::mind::rules::{PlainState, StateRule, next_state};
@@ -107,6 +108,14 @@ fn compile_state<'a>(compiler: &mut Compiler<'a>, entry: Entry<'a>, key: KeyInde
     let when = if is_condition { Some(entry.node) } else { fields.get(WHEN) };
     let mut condition = |node: &'a Node| compiler.condition(node, &Context::MIND).formula;
     let (exit, holds) = (fields.get(EXIT).map(&mut condition), when.map_or(Formula::constant(1.0), condition));
+    // A plain `false` is how a preset's state is turned off.
+    if let Some(when) = when.filter(|_| holds.as_constant().is_none() && !compiler.bounds(&holds).may_be_true())
+        && entry.origin != Origin::Preset
+        && !compiler.has_errors()
+    {
+        let fault = Fault::warning(when.span, format!("`{}` is never entered: this never holds", entry.name));
+        compiler.faults.push(fault.help("check the ranges of what it reads"));
+    }
     let [locked_until, on_enter] =
         [LOCKED_UNTIL, ON_ENTER].map(|field| compiler.reference_field(fields, field, "events").map(EventIndex));
     let before = fields.get(BEFORE).and_then(|node| Some((compiler.reference(node, "states", "state")?, node.span)));
@@ -118,6 +127,15 @@ fn compile_state<'a>(compiler: &mut Compiler<'a>, entry: Entry<'a>, key: KeyInde
         before,
         is_fallback: when.is_none(),
     })
+}
+
+/// States may be compiled before the events that they name, so this comes later.
+pub(crate) fn check_entry_events(compiler: &mut Compiler) {
+    for node in compiler.entries("states").iter().filter_map(|entry| field_of(entry.node, ON_ENTER)) {
+        if let Some(event) = compiler.reference(node, "events", "event") {
+            warn_of_missing_argument(compiler, node, EventIndex(event), &[]);
+        }
+    }
 }
 
 /// As written, but a state with no condition goes last, and one with `before` goes there.

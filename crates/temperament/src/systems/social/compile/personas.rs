@@ -11,6 +11,7 @@ use crate::compile::{Compiler, Context, Given, field_of, new_parameter};
 use crate::definitions::Parameter;
 use crate::formula::ValueExpr;
 use crate::schema::{Field, Record, Section, Type};
+use crate::source::Fault;
 use crate::source::{Origin, Span};
 use crate::syntax::{Kind, Name, Node};
 use crate::systems::social::rules::{Fact, LineGroup, Persona, Secret, Social, words_key};
@@ -185,11 +186,21 @@ fn compile_line_groups<'a>(
         let when = compiler.formula_field(fields, WHEN, context);
         let say = compiler.field(fields, SAY);
         let lines = compiler.list(say).iter().filter_map(|node| compile_line(compiler, node)).collect();
-        let topics = compiler.list(fields.get(TOPICS)).iter().filter_map(|node| compiler.quoted(node)).collect();
+        let topics =
+            compiler.list(fields.get(TOPICS)).iter().filter_map(|node| compile_topic(compiler, node)).collect();
         groups.push(LineGroup { when, topics, lines });
     }
     groups.extend((!plain.is_empty()).then(|| LineGroup { when: None, topics: Vec::new(), lines: plain }));
     groups.into_iter().filter_map(|group| Some((TacticIndex(tactic?), group))).collect()
+}
+
+fn compile_topic(compiler: &mut Compiler, node: &Node) -> Option<Arc<str>> {
+    let topic = compiler.quoted(node)?;
+    if !topic.contains(char::is_alphanumeric) {
+        let fault = Fault::warning(node.span, "this topic has no word in it, so it fits every line");
+        compiler.faults.push(fault.help("a topic is matched by its words, and punctuation is ignored"));
+    }
+    Some(topic)
 }
 
 /// Gives an action with `manner: true` every limit on manner as an argument, unless its `Do` gives that one.
@@ -199,6 +210,7 @@ pub(crate) fn add_manner(compiler: &mut Compiler, action: ActionIndex, given: &[
     if !compiler.flag(flag) {
         return;
     }
+    compiler.project.labels.insert(flag.span, "the limits on manner".to_owned());
     for (limit, entry) in
         compiler.entries("manner").iter().enumerate().filter(|(_, entry)| !given.contains(&entry.name))
     {
