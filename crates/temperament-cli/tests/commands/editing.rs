@@ -35,6 +35,11 @@ fn fmt_keeps_a_files_encoding_and_line_ends() {
 }
 
 #[test]
+fn the_shipped_projects_are_laid_out_already() {
+    crate::common::run("fmt --check trees").exits(0);
+}
+
+#[test]
 fn a_new_project_is_laid_out_already() {
     let folder = folder_with(&[]);
     run_in(folder.path(), "new ~/game").exits(0);
