@@ -40,16 +40,21 @@ impl Listener {
 
     pub(crate) fn run(mut self) {
         while !self.mailbox.open().is_closed {
-            if let Some((peer, told)) = &mut self.inspector
-                && take_orders(peer, &self.mailbox).and_then(|()| send_news(peer, told, &self.mailbox)).is_err()
-            {
-                self.inspector = None;
-                // Dropped once the lock is free.
-                let _ended = std::mem::take(&mut self.mailbox.open().attachment);
-            }
-            self.meet_strangers();
+            self.look();
             std::thread::park_timeout(if self.inspector.is_some() { BETWEEN_LOOKS } else { BETWEEN_LOOKS_ALONE });
         }
+    }
+
+    /// Does all that can be done without waiting.
+    pub(crate) fn look(&mut self) {
+        if let Some((peer, told)) = &mut self.inspector
+            && take_orders(peer, &self.mailbox).and_then(|()| send_news(peer, told, &self.mailbox)).is_err()
+        {
+            self.inspector = None;
+            // Dropped once the lock is free.
+            let _ended = std::mem::take(&mut self.mailbox.open().attachment);
+        }
+        self.meet_strangers();
     }
 
     fn meet_strangers(&mut self) {

@@ -1,4 +1,4 @@
-//! Joins the engine's kit of damaged files to libFuzzer.
+//! Joins a [`Format`] to libFuzzer: one from the engine's kit of damaged files, or a target's own.
 
 #[warn(missing_docs)]
 #[path = "../../tests/common/mod.rs"]
@@ -10,13 +10,16 @@ use std::path::Path;
 
 use kit::Format;
 
-/// Gives a target that has no corpus the format's samples.
+/// Gives a target that has no corpus the format's samples, and says which of them are refused.
 pub fn sow(format: Format, target: &str) {
     let corpus = Path::new("fuzz/corpus").join(target);
     std::fs::create_dir_all(&corpus).unwrap();
     if corpus.read_dir().unwrap().next().is_none() {
         for (number, sample) in (format.samples)().iter().enumerate() {
             std::fs::write(corpus.join(format!("sample-{number}")), sample).unwrap();
+            if !(format.open)(sample) {
+                eprintln!("sample-{number} is refused");
+            }
         }
     }
 }
@@ -36,9 +39,7 @@ pub fn mutate(format: Format, buffer: &mut [u8], length: usize, most: usize, see
 /// The whole of a fuzz target for one format.
 #[macro_export]
 macro_rules! target {
-    ($format:ident) => {
-        use $crate::kit::$format;
-
+    ($format:expr) => {
         libfuzzer_sys::fuzz_target!(init: $crate::sow($format, env!("CARGO_BIN_NAME")), |bytes: &[u8]| {
             ($format.open)(bytes);
         });

@@ -1,3 +1,3 @@
 #![no_main]
 
-temperament_fuzz::target!(FORMULA);
+temperament_fuzz::target!(temperament_fuzz::kit::FORMULA);

@@ -1,3 +1,3 @@
 #![no_main]
 
-temperament_fuzz::target!(MAP);
+temperament_fuzz::target!(temperament_fuzz::kit::MAP);

@@ -3,12 +3,12 @@
 //! Paths are relative to the engine's folder.
 
 mod formulas;
-mod game;
+pub mod game;
 mod maps;
-mod projects;
-mod stored;
-mod texts;
-mod values;
+pub mod projects;
+pub mod stored;
+pub mod texts;
+pub mod values;
 
 use crate::common::Dice;
 

@@ -7,7 +7,7 @@ use temperament::Loader;
 
 use crate::common::{RandomProject, Variety};
 
-const FORM_FEED: u8 = 12;
+pub const FORM_FEED: u8 = 12;
 pub const ROOT: &str = "trees/game";
 
 fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {

@@ -13,7 +13,7 @@ use crate::common::Dice;
 
 const LARGEST_SAMPLE: usize = 30_000;
 
-static PROJECTS: LazyLock<Vec<Definitions>> = LazyLock::new(|| {
+pub static PROJECTS: LazyLock<Vec<Definitions>> = LazyLock::new(|| {
     projects::samples().iter().map(|bytes| projects::loader(bytes).load(projects::ROOT).unwrap()).collect()
 });
 
