@@ -12,6 +12,7 @@ for program in "$old"/examples/[0-9]*.rs; do cp "$program" "examples/examples/re
 cargo build --locked --examples
 # The lines of an explanation are indented, and their order is outside the promise.
 settled() { awk '/^ / { print | "sort"; next } { print } END { fflush(); close("sort") }'; }
+# shellcheck disable=SC2016
 for program in examples/examples/*.rs; do
     "$CARGO_TARGET_DIR/debug/examples/$(basename "$program" .rs)" | settled |
         diff <(sed -n '\|^//! ```text|,\|^//! ```$| { /```/d; s|^//! \?||p }' "$program" | settled) -

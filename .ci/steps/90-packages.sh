@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What a user gets from a registry: each package is whole, builds with no file of the checkout, and installs.
+# What a user gets. From a registry, each package is whole and builds with no file of the checkout. From a git URL,
+# the last commit installs and runs.
 fail() { echo "$1" >&2 && exit 1; }
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
 root=$PWD work=$(mktemp -d)
@@ -39,17 +40,52 @@ test -s temperament-ffi/include/temperament.h
 cargo check --profile quick -p temperament --no-default-features
 cargo check --profile quick -p temperament-ffi
 cargo check --profile quick -p temperament-bevy
-cargo install --locked --debug --path temperament-cli --root "$work"
+cargo check -p temperament-cli
 
 cd "$work" || exit
 rm -rf packages
+# Cargo cannot fetch from a shallow clone.
+[ "$(git -C "$root" rev-parse --is-shallow-repository)" = false ] || git -C "$root" fetch --quiet --unshallow
+url="file://$root"
+cargo install --locked --debug --git "$url" temperament-cli --root "$work"
 PATH="$work/bin:$PATH"
 temperament demo
 temperament new game
 temperament check --deny-warnings game
 temperament test game
+# These run the crates for authoring and the inspector.
+temperament fmt --check game
+temperament run --report report.html "$root/trees/demo" --scenario heist >/dev/null
+test -s report.html
 
 # What bash offers for `temperament ch<Tab>`.
 offered=$(bash -c 'source <(temperament completions bash); COMP_WORDS=(temperament ch) COMP_CWORD=1
     _temperament temperament ch temperament; echo "${COMPREPLY[*]}"')
 [ "$offered" = check ] || fail "The completion offers \"$offered\"."
+
+# A game takes the libraries from the same URL. It gives Bevy the features and the profile that the step `bevy` does,
+# so Bevy is not built again.
+mkdir -p user/src
+cd user || exit
+cp "$root/Cargo.lock" .
+cp "$root/.ci/user.rs" src/main.rs
+bevy=$(sed -n 's/^bevy_app = { version = "\([^"]*\)".*/\1/p' "$root/crates/temperament-bevy/Cargo.toml")
+cat >Cargo.toml <<END
+[package]
+name = "user"
+edition = "2024"
+
+[dependencies]
+temperament = { git = "$url" }
+temperament-bevy = { git = "$url", features = ["gizmos", "link"] }
+temperament-dialogue = { git = "$url" }
+temperament-ffi = { git = "$url", default-features = false }
+temperament-link = { git = "$url" }
+bevy_app = { version = "$bevy", default-features = false }
+bevy_asset = { version = "$bevy", default-features = false, features = ["file_watcher"] }
+bevy_time = { version = "$bevy", default-features = false }
+tempfile = "3"
+
+END
+sed -n '/^\[profile/,$p' "$root/Cargo.toml" >>Cargo.toml
+cargo run --profile quick
