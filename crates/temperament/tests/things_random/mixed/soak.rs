@@ -45,3 +45,20 @@ fn a_long_game_keeps_to_the_rules_and_its_save_stays_small() {
     }
     tally.assert_tried(&["travel", "lie", "shoot", "parry", "run"], 20);
 }
+
+#[test]
+fn the_heap_of_a_long_game_has_no_steady_growth() {
+    let mut tally = Tally::default();
+    for seed in seeds(1).map(|seed| 600_000 + seed) {
+        let mut game = open(&town_with_every_feature(seed), seed, 12);
+        // A load rebuilds the crowd, which would hide whatever had leaked.
+        game.is_unbroken = true;
+        let growth = [(); 8].map(|()| allocation_counter::measure(|| _ = play_an_era(&mut game, &mut tally)));
+        let growth = growth.map(|change| change.bytes_current);
+        // Caches and working space grow by fits for thousands of ticks, but a leak adds to every era.
+        let calm = growth.iter().filter(|&&bytes| bytes < 100 * ERA as i64).count();
+        assert!(calm >= 2, "seed {seed}: {growth:?}");
+        game.finish(&mut tally);
+    }
+    tally.assert_tried(&["travel", "lie", "shoot", "parry", "run"], 20);
+}
