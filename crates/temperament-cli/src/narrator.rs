@@ -331,7 +331,7 @@ pub fn describe_command(crowd: &Crowd, command: &Command) -> Option<Line> {
         Command::Update { action, arguments, .. } => acting("goes on with ", action, arguments),
         Command::Stop { action, reason, .. } => {
             let reason = match reason {
-                StopReason::Preempted => "something else takes over".to_owned(),
+                StopReason::Preempted => "it is no longer chosen".to_owned(),
                 StopReason::Exit => "its exit condition is met".to_owned(),
                 StopReason::Timeout => "it has run out of time".to_owned(),
                 other => other.to_string(),

@@ -55,7 +55,7 @@ impl Tally {
     /// The counts in words.
     pub fn summary(self) -> String {
         match self {
-            Self { met: 0, failed: 0, .. } => "no expectations".to_owned(),
+            Self { met: 0, failed: 0, .. } => "no expectation was checked".to_owned(),
             Self { met, failed: 0, .. } => format!("{} met", count(met, "expectation")),
             Self { met, failed, .. } => format!("{failed} of {} failed", count(met + failed, "expectation")),
         }

@@ -199,7 +199,8 @@ pub struct Ray {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StopReason {
-    /// Another branch or tactic took over, or the agent was suspended.
+    /// It is no longer chosen: another branch or tactic took over, a reactive node's condition failed, a branch beside it
+    /// ended their parent, or the agent was suspended.
     Preempted,
     /// The condition of a tactic, a `When` or a goal ended it.
     Exit,

@@ -306,7 +306,10 @@ impl<'a> Compiler<'a> {
                 let known = self.sections.get(&format!("{noun}s")).names();
                 return self.unknown(noun, &Name { text: own.to_owned(), span: name.span }, known);
             }
-            let help = format!("declare it in `fields`, as in `fields: {{\"{}\": Number(0)}}`", name.text);
+            let help = match name.text.as_str() {
+                "state" => "this project has no `states`; add some, or declare a field of this name".to_owned(),
+                text => format!("declare it in `fields`, as in `fields: {{\"{text}\": Number(0)}}`"),
+            };
             let fault = unknown("field", name, std::iter::empty()).help(help);
             let members = Catalog::member_names(self);
             let known = self.project.fields.names().chain(members.iter().map(String::as_str));

@@ -66,7 +66,13 @@ impl<'a> Compiler<'a> {
             Kind::Record { items, fields, .. } if items.is_empty() => &fields[..],
             _ => {
                 let example: Vec<_> = allowed().take(3).map(|field| format!("{field}: …")).collect();
-                self.expected::<()>(node, &format!("the fields of {what}, as in `({})`", example.join(", ")));
+                let wanted = format!("the fields of {what}, as in `({})`", example.join(", "));
+                match node.kind {
+                    Kind::Record { .. } => {
+                        self.error::<()>(span, format!("expected {wanted}, but found a value without a field's name"))
+                    }
+                    _ => self.expected(node, &wanted),
+                };
                 return Fields { span, fields: &[], faulty: true };
             }
         };

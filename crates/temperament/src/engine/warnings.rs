@@ -14,7 +14,7 @@ impl Engine {
         let faults = self.warnings.unread.drain(..).map(|warning| match warning {
             Warning::NotFinite(span) => {
                 Fault::warning(span, format!("`{}` did not give a finite number, so it counts as 0", text(span)))
-                    .help("look for a division by zero")
+                    .help("look for a division by zero, or for the root or the logarithm of a number that is too low")
             }
             Warning::UnusableCost(span) => Fault::warning(
                 span,

@@ -135,6 +135,8 @@ fn what_has_no_meaning_is_still_an_error() {
         ("‸Wait(None)", "`Wait(seconds)`"),
         ("Set(‸None, 1)", "a name in quotes"),
         (r#"‸Repeat(Retry(node: Do("a")))"#, "the fields of `Repeat`"),
+        (r#"‸Repeat(Do("a"))"#, "a value without a field's name"),
+        (r#"Wait("distance((‸3,4))")"#, "`point(3, 4)`"),
     ];
     assert_each(Severity::Error, brain, &nodes);
     let others = [
@@ -142,6 +144,7 @@ fn what_has_no_meaning_is_still_an_error() {
         (r#"traits: {"t": (range: ‸..=1)}"#, "two ends"),
         (r#"traits: {"t": (range: ‸5..1)}"#, "low end"),
         ("‸gaols: None", "no section"),
+        (r#"blackboard: {"pal": Entity}, values: {"v": "pal.‸state"}"#, "has no `states`"),
     ];
     assert_each(Severity::Error, sections, &others);
 }

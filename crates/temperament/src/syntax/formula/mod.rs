@@ -262,8 +262,9 @@ impl Parser<'_> {
         let whole = self.sources.slice(before);
         Err(match self.tokens.next() {
             Ok((Token::Number(_), after)) if after.start == span.end && whole.bytes().all(|b| b.is_ascii_digit()) => {
+                let rest = self.sources.slice(after);
                 Fault::error(before.to(after), "a number has a decimal point, not a decimal comma")
-                    .help(format!("write `{whole}.{}`", self.sources.slice(after)))
+                    .help(format!("write `{whole}.{rest}`; a position is `point({whole}, {rest})`"))
             }
             _ => Fault::error(span, "a comma belongs only between the arguments of a function")
                 .help("join conditions with `and`; text goes in single quotes: 'like, this'"),
