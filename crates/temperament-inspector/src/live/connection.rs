@@ -46,7 +46,11 @@ fn follow(opened: io::Result<(Connection, Status)>, session: &Weak<Mutex<Session
         Ok((mut connection, status)) => {
             with(session, |session| session.game().map(|(game, _)| game.connect(connection.orders(), status)))?.ok();
             loop {
-                let Ok(received) = connection.receive() else { break None };
+                let received = match connection.receive() {
+                    Ok(received) => received,
+                    Err(error) if error.kind() == ErrorKind::InvalidData => break Some(refusal(&error)),
+                    Err(_) => break None,
+                };
                 let taken = with(session, |session| {
                     let taken = session.game().and_then(|(game, project)| game.receive(received, project));
                     session.catch_up();
@@ -61,9 +65,13 @@ fn follow(opened: io::Result<(Connection, Status)>, session: &Weak<Mutex<Session
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
             Some("The game does not answer.".to_owned())
         }
-        Err(error) => Some(format!("The game cannot be attached to: {error}.")),
+        Err(error) => Some(refusal(&error)),
     };
     with(session, |session| session.game().map(|(game, _)| game.disconnect(absence))).map(drop)
+}
+
+fn refusal(error: &io::Error) -> String {
+    format!("The game cannot be attached to: {error}.")
 }
 
 fn with<T>(session: &Weak<Mutex<Session>>, work: impl FnOnce(&mut Session) -> T) -> Option<T> {

@@ -1,6 +1,8 @@
 //! A server attached to a game that runs in the test's own thread.
 
 use std::fs;
+use std::io::Write;
+use std::net::TcpListener;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -209,4 +211,20 @@ fn a_restarted_game_is_found_again_and_given_the_unsaved_values() {
     game.wait_for_bravery(0.7);
     game.play(&client, 2);
     assert_eq!(state(&client)["faults"], json!([]));
+}
+
+#[test]
+fn a_game_whose_news_cannot_be_read_is_said_to_be_of_another_version() {
+    let game = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("{}/the-tests-token", game.local_addr().unwrap());
+    // It greets as a game does, in CBOR, and goes on with something else.
+    let status = b"\xa1\x66Status\xa3\x69can_pause\xf4\x69is_paused\xf4\x68selected\xf6";
+    let frame = |body: &[u8]| [&(body.len() as u32).to_le_bytes()[..], &[0], body].concat();
+    let frames = [frame(status), frame(b"\x65Later")].concat();
+    std::thread::spawn(move || {
+        let greeted = game.incoming().flatten().map(|mut stream| stream.write_all(&frames).map(|()| stream));
+        greeted.collect::<Vec<_>>()
+    });
+    let client = Client::of(Server::for_game(&address, None, 0).unwrap());
+    wait_until(|| live(&client).to_string().contains("not a temperament link of this version"));
 }
