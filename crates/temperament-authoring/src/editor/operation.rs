@@ -90,10 +90,11 @@ impl Project {
                 continue;
             }
             let (text, starts) = apply(file.tree.text(), own).ok_or("A node cannot be moved into itself.")?;
-            let tree = SyntaxTree::new(text);
-            if tree.faults(&file.path).has_errors() {
-                return Err("That cannot be written here.".to_owned());
-            }
+            let sound = |tree: SyntaxTree| match tree.faults(&file.path).has_errors() {
+                true => Err("That cannot be written here."),
+                false => Ok(tree),
+            };
+            let tree = sound(SyntaxTree::new(text))?;
             // A number or a name that is typed over leaves its line as it is.
             let is_added = !matches!(
                 operation,
@@ -106,7 +107,9 @@ impl Project {
             };
             let tree = changed(&tree, break_line(&tree, start).into_iter().collect());
             let remarks = self.remarks_for(operation).zip(entry_at(&tree, &path));
-            let tree = changed(&tree, remarks.map_or(Vec::new(), |(remarks, entry)| remarks.put_round(&tree, entry)));
+            let remarks = remarks.map_or(Vec::new(), |(remarks, entry)| remarks.put_round(&tree, entry));
+            // A comment that comes along may itself be at fault, as one after a `#` is.
+            let tree = sound(changed(&tree, remarks))?;
             edited.texts.push((file.path.clone(), tree.text().to_owned()));
             edited.focus = Some([vec![number], path].concat());
         }

@@ -211,3 +211,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_move_is_refused_if_it_would_bring_a_faulty_comment_along() {
+    let moved = json!({"add": {"at": STEPS, "position": 0, "value": {"moved": step(1)}}});
+    assert_eq!(edit(&GUARD.replace("// a rest", "# a rest"), moved).unwrap_err(), "That cannot be written here.");
+}
