@@ -263,6 +263,15 @@ pub(crate) struct EventRules {
     /// The agent's columns that it is sure to touch.
     pub columns: Vec<u32>,
     pub effects: Option<Box<Effects>>,
+    pub sheet: Option<Box<ImpulseSheet>>,
+}
+
+/// An event's impulses, for a whole block of witnesses.
+#[derive(Clone, Debug)]
+pub(crate) struct ImpulseSheet {
+    pub sheet: Sheet,
+    /// One for each impulse.
+    pub columns: Vec<Column>,
 }
 
 /// Only a placeholder: loading gives each setting its declared default.

@@ -24,6 +24,18 @@ const LONGEST_WAIT: f32 = 1e9;
 /// Everything is read from the state before the event. `source` is a handle.
 pub(crate) fn react(editor: &mut Editor<impl Access>, event: EventIndex, source: u32, arguments: &[Parts]) {
     fetch_for(editor, event);
+    react_with(editor, event, source, arguments, |_| None);
+}
+
+/// [`react`], where `known` gives those of the event's impulses that have been worked out already, by position.
+#[inline(always)]
+pub(super) fn react_with(
+    editor: &mut Editor<impl Access>,
+    event: EventIndex,
+    source: u32,
+    arguments: &[Parts],
+    known: impl Fn(usize) -> Option<f32>,
+) {
     if !is_plain(editor, event, source) {
         return experience(editor, event, source, arguments);
     }
@@ -32,11 +44,12 @@ pub(crate) fn react(editor: &mut Editor<impl Access>, event: EventIndex, source:
     let mut shifts = SmallVec::<[(u32, Shift); 16]>::new();
     let edits = editor.read(arguments, |reader| {
         reader.target = source;
-        for (emotion, impulse) in &event.impulses {
+        for (position, (emotion, impulse)) in event.impulses.iter().enumerate() {
             let reactivity = &tunings[*emotion as usize].reactivity;
             let reactivity =
                 if reactivity.formula.as_constant() == Some(1.0) { 1.0 } else { reader.number(reactivity) };
-            shifts.push((*emotion, Shift::By(reader.number(impulse) * reactivity)));
+            let impulse = known(position).unwrap_or_else(|| reader.number(impulse));
+            shifts.push((*emotion, Shift::By(impulse * reactivity)));
         }
         (!event.writes.is_empty()).then(|| reader.edits(&event.writes))
     });

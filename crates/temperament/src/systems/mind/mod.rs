@@ -11,6 +11,7 @@ mod feelings;
 mod heat;
 mod impulses;
 mod leaders;
+mod mass_reaction;
 mod moods;
 mod neighbours;
 mod notices;

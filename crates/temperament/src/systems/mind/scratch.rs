@@ -39,6 +39,8 @@ pub(crate) struct MindScratch {
     pub entries: Vec<(EventIndex, u64, AgentSlot)>,
     /// The witnesses of one event, each with its square and its place in agent order.
     pub witnesses: Vec<(Square, u64, AgentSlot)>,
+    /// Those of them who are being told.
+    pub told: Vec<AgentSlot>,
     /// The work of the steps in this move of the clock, in steps of one agent's neighbours.
     pub agent_steps: u64,
     /// For each emotion that moves in a block, how far it is above its rest in each agent.

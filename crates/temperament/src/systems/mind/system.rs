@@ -10,6 +10,7 @@ use super::experience::react;
 use super::feedback::feed_back;
 use super::feelings::{Shift, feel_because, traits_set_tunings};
 use super::leaders::{set_leading, step_down};
+use super::mass_reaction::add_impulse_sheets;
 use super::moods::mood_sheet;
 use super::notices::give_notices;
 use super::pause::{postpone_mind, unpause_mind};
@@ -90,6 +91,7 @@ impl Loading for Mind {
                 check_entry_events(compiler);
                 compiler.project.systems[Mind].influences = find_influences(&compiler.project);
                 compiler.project.systems[Mind].mood_sheet = mood_sheet(&compiler.project);
+                add_impulse_sheets(compiler);
                 compiler.project.systems[Mind].traits_set_tunings = traits_set_tunings(&compiler.project);
             }
             Phase::Names | Phase::Tactics | Phase::Characters | Phase::Last => {}

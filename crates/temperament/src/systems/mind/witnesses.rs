@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use super::definition::{Circle, Mind, Witnesses};
 use super::experience::feel_for_another;
+use super::mass_reaction::react_together;
 use super::rest::stir_readers_of_shared_keys;
 use super::sightings::{Sighting, Waiting};
 use super::state::{is_leader, liking_for};
@@ -213,9 +214,16 @@ fn tell(
     let (for_anyone, for_the_led) = (witnesses.event.map(with_frame), witnesses.if_leader.map(with_frame));
     let led = engine.world.groups.find(sighting.group).filter(|&group| sighting.leads && group != NO_GROUP);
     let subject = engine.world.entities.handle_or_none(sighting.subject);
-    for slot in slots {
-        spend(engine, 1);
-        engine.scratch[Mind].witnesses_told += 1;
+    let mut told = std::mem::take(&mut engine.scratch[Mind].told);
+    told.extend(slots);
+    spend(engine, told.len() as u64);
+    engine.scratch[Mind].witnesses_told += told.len() as u64;
+    if let Some((seen, frame)) = for_anyone.as_ref().filter(|_| led.is_none() || for_the_led.is_none())
+        && react_together(engine, &mut told, *seen, subject, frame)
+    {
+        told.clear();
+    }
+    for slot in told.drain(..) {
         let mut editor = engine.editor_at(slot);
         match for_the_led.as_ref().filter(|_| led == Some(editor.profile().group)).or(for_anyone.as_ref()) {
             Some((seen, frame)) => _ = Catalog::receive(&mut editor, *seen, subject, frame),
@@ -225,6 +233,7 @@ fn tell(
             }
         }
     }
+    engine.scratch[Mind].told = told;
 }
 
 /// Ends a tick: reports its work, and gives the next a whole budget.
