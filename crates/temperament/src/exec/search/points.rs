@@ -3,6 +3,7 @@
 use super::generators::Generator;
 use crate::definitions::{PointQuery, PointSource};
 use crate::formula::DirtyMask;
+use crate::route::{Cell, LiveMap};
 use crate::scheduler::{
     CachedResult, PointAsk, QueryKey, Rejection, ScoredPoint, Scoring, SearchContext, SearchPhase, SearchQuery,
     Terrain, Verdict, floods,
@@ -28,7 +29,10 @@ impl SearchContext {
             let awaits_rays = view.profile().game_rays && PointAsk::of(&result.query).lines().next().is_some();
             let kept = if awaits_rays { usize::MAX / 2 } else { reserved + SPARE_POINTS };
             self.scoring.trim(kept);
-            let mut judge = Judge { reader: view.reader(), definition, query: &result.query, left: *budget, spent: 0 };
+            let start = result.query.start.filter(|_| result.query.terrain != Terrain::Game);
+            let start = start.and_then(|start| open_cell(view.map()?, start));
+            let mut judge =
+                Judge { reader: view.reader(), definition, query: &result.query, start, left: *budget, spent: 0 };
             judge.reader.aim(result.query.target);
             let progress = judge.go_on(self);
             self.warnings.extend(judge.reader.warnings.drain(..));
@@ -42,7 +46,7 @@ impl SearchContext {
                     found.ranked.clear();
                     let best = self.scoring.best_first(kept).iter();
                     // A door may have shut since the first points were scored.
-                    found.ranked.extend(best.filter(|point| can_stand(view, &result.query, point.at)));
+                    found.ranked.extend(best.filter(|point| can_stand(view, start, point.at)));
                     (found.tally, found.is_settled) = (self.scoring.tally, false);
                     self.conclude(result, Verdict::Found, 0.0);
                     return true;
@@ -58,12 +62,14 @@ enum Progress {
     Done,
 }
 
-/// Whether the agent's map, if it has one, lets it get there.
-fn can_stand(view: View, query: &SearchQuery, at: Position) -> bool {
+fn open_cell(map: &LiveMap, at: Position) -> Option<Cell> {
+    map.cell_at(at).filter(|&cell| map.grid.is_open(cell))
+}
+
+/// Whether the agent's map, if it has one, lets it get there from the cell where it starts.
+fn can_stand(view: View, start: Option<Cell>, at: Position) -> bool {
     let Some(map) = view.map() else { return true };
-    let open_cell = |at: Position| map.cell_at(at).filter(|&cell| map.grid.is_open(cell));
-    let start = query.start.filter(|_| query.terrain != Terrain::Game).and_then(open_cell);
-    open_cell(at).is_some_and(|cell| start.is_none_or(|start| map.geometry.may_connect(&map.grid, start, cell)))
+    open_cell(map, at).is_some_and(|cell| start.is_none_or(|start| map.geometry.may_connect(&map.grid, start, cell)))
 }
 
 /// Judges points as things are when the turn of each comes. A point counts as one expansion, and its lines as more.
@@ -71,6 +77,7 @@ struct Judge<'a> {
     reader: Reader<'a>,
     definition: &'a PointQuery,
     query: &'a SearchQuery,
+    start: Option<Cell>,
     left: u64,
     spent: u64,
 }
@@ -136,7 +143,7 @@ impl Judge<'_> {
         self.charge(1);
         let reader = &mut self.reader;
         (reader.cell, reader.it) = (Some((at, cost.unwrap_or(0.0))), reader.view.world.entities.handle_or_none(entity));
-        if !can_stand(reader.view, self.query, at) {
+        if !can_stand(reader.view, self.start, at) {
             return Err(Rejection::Blocked);
         }
         let when =

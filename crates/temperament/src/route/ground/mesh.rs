@@ -9,7 +9,7 @@ use rstar::{AABB, RTree};
 use super::coordinates::Up;
 use super::lines::{ground_distance, side};
 use super::mesh_squares::MeshSquares;
-use super::polygon::{self, TOLERANCE, edges, is_far_from, nearest_point};
+use super::polygon::{self, Extent, TOLERANCE, edges, is_far_from, nearest_point};
 use super::portals::{Edge, Portal, find_portals};
 use crate::value::{Extremes, Position};
 
@@ -37,6 +37,7 @@ pub(crate) struct Mesh {
     pub(super) portals: Vec<Portal>,
     /// Where each polygon's corners and portals begin, and last where they end.
     starts: Vec<[u32; 2]>,
+    extents: Vec<Extent>,
     /// Leaves out the polygons that cover no ground.
     boxes: RTree<GeomWithData<Rectangle<[f32; 2]>, u32>>,
     squares: Option<MeshSquares>,
@@ -80,8 +81,8 @@ impl Mesh {
         }
         let outlines: Vec<_> =
             starts.windows(2).map(|pair| &corners[pair[0][0] as usize..pair[1][0] as usize]).collect();
-        let squares = MeshSquares::of(&outlines);
-        Ok(Self { corners, portals, starts, boxes: RTree::bulk_load(boxes), squares, margin })
+        let (squares, extents) = (MeshSquares::of(&outlines), outlines.iter().copied().map(Extent::of).collect());
+        Ok(Self { corners, portals, starts, extents, boxes: RTree::bulk_load(boxes), squares, margin })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -115,14 +116,19 @@ impl Mesh {
     /// The polygon that a position stands on, and the point of it.
     pub(super) fn locate(&self, at: Position) -> Option<(u32, Position)> {
         let gap = |point: Position| ASIDE * ground_distance(point, at) + (point.z - at.z).abs();
-        let best = |radius: f32| {
+        let best = |radius: f32, rise: f32| {
             let ([low, high], mut best) = ([-radius, radius].map(|way| [at.x + way, at.y + way]), None);
-            let mut offer = |polygon: u32| {
+            let mut weigh = |polygon: u32| {
                 let corners = self.corners(polygon);
                 let point = (!is_far_from(corners, at, radius)).then(|| nearest_point(corners, at));
                 if let Some(point) = point.filter(|&point| ground_distance(point, at) <= radius) {
                     let rank = (OrderedFloat(gap(point)), polygon);
                     best = best.filter(|&(other, _)| other < rank).or(Some((rank, point)));
+                }
+            };
+            let mut offer = |polygon: u32| {
+                if self.extents[polygon as usize].may_reach(at, radius, rise) {
+                    weigh(polygon);
                 }
             };
             if !self.squares.as_ref().is_some_and(|squares| squares.visit(low, high, &mut offer)) {
@@ -133,8 +139,8 @@ impl Mesh {
             best.map(|((_, polygon), point)| (polygon, point))
         };
         // No polygon beyond the small radius can beat one that is this near.
-        let underfoot = best(TOLERANCE).filter(|&(_, point)| gap(point) <= ASIDE * TOLERANCE);
-        underfoot.or_else(|| best(self.margin.larger(TOLERANCE)))
+        let underfoot = best(TOLERANCE, ASIDE * TOLERANCE).filter(|&(_, point)| gap(point) <= ASIDE * TOLERANCE);
+        underfoot.or_else(|| best(self.margin.larger(TOLERANCE), f32::INFINITY))
     }
 
     /// Follows a straight line over the mesh. The error is the polygon that it ends on, or that is not open.
@@ -145,15 +151,18 @@ impl Mesh {
         is_open: impl Fn(u32) -> bool,
     ) -> Result<(), u32> {
         for _ in 0..self.len() {
-            let corners = self.corners(polygon);
-            let is_there = !is_far_from(corners, b, TOLERANCE) && nearest_point(corners, b).distance(b) <= TOLERANCE;
+            let is_on =
+                |corners| !is_far_from(corners, b, TOLERANCE) && nearest_point(corners, b).distance(b) <= TOLERANCE;
+            let is_near = self.extents[polygon as usize].may_reach(b, TOLERANCE, TOLERANCE);
+            if polygon == last || (is_near && is_on(self.corners(polygon))) {
+                return Ok(());
+            }
             let is_crossed = |portal: &&Portal| {
                 side(a, b, portal.left) >= 0.0
                     && side(a, b, portal.right) <= 0.0
                     && side(portal.right, portal.left, b) < 0.0
             };
             match self.portals[self.portals_of(polygon)].iter().find(is_crossed) {
-                _ if polygon == last || is_there => return Ok(()),
                 Some(portal) if portal.to == last || is_open(portal.to) => polygon = portal.to,
                 other => return Err(other.map_or(polygon, |portal| portal.to)),
             }

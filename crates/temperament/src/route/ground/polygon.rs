@@ -10,6 +10,36 @@ pub(super) fn edges(corners: &[Position]) -> impl Iterator<Item = (Position, Pos
     (0..corners.len()).map(|index| (corners[index], *corners.get(index + 1).unwrap_or(&corners[0])))
 }
 
+/// A box round a polygon, with room for rounding. It rules most polygons out without a look at their corners.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    low: Position,
+    high: Position,
+}
+
+impl Extent {
+    pub(super) fn of(corners: &[Position]) -> Self {
+        let span = |part: fn(&Position) -> f32| {
+            let ends = |[low, high]: [f32; 2], at: f32| [low.smaller(at), high.larger(at)];
+            let [low, high] = corners.iter().map(part).fold([f32::MAX, f32::MIN], ends);
+            let room = if low <= high { TOLERANCE * (2.0 + high - low) + 1e-5 * (low.abs() + high.abs()) } else { 0.0 };
+            [low - room, high + room]
+        };
+        let [x, y, z] = [span(|at| at.x), span(|at| at.y), span(|at| at.z)];
+        let [low, high] = [0, 1].map(|end| Position { x: x[end], y: y[end], z: z[end] });
+        Self { low, high }
+    }
+
+    /// False only if no point of the polygon is within `radius` on the ground and within `rise` in height.
+    #[inline(always)]
+    pub(super) fn may_reach(&self, at: Position, radius: f32, rise: f32) -> bool {
+        let is_off = |at: f32, low: f32, high: f32, reach: f32| (at + reach < low) | (at - reach > high);
+        !(is_off(at.x, self.low.x, self.high.x, radius)
+            | is_off(at.y, self.low.y, self.high.y, radius)
+            | is_off(at.z, self.low.z, self.high.z, rise))
+    }
+}
+
 /// Turns the corners anticlockwise, or clears them if they cover no ground. Gives the position of a dent, if any.
 pub(super) fn tidy(corners: &mut Vec<Position>) -> Option<Position> {
     corners.dedup_by_key(|corner| flat(*corner));
