@@ -91,7 +91,7 @@ pub(crate) fn save_agent(engine: &Engine, slot: AgentSlot, paths: &mut Paths) ->
         runs: save_runs(engine, slot, paths),
         guards: save_guards(view, paths),
         decisions: save_decisions(view),
-        searches: save_searches(view, &engine.scheduler),
+        searches: save_searches(view, &engine.scheduler).map(Box::new),
         asleep: (engine.settings.sleep && !is_in(block.awake)).then(|| (block.masks[lane], block.alarms[lane])),
         ready: is_in(block.ready),
         ..AgentState::of_systems(engine, slot)
@@ -127,7 +127,7 @@ pub(crate) fn restore_agent(
     let brain = &mut editor.block.states[slot.lane()];
     (brain.chance, brain.last_serial) = (state.chance.0.clone(), state.last_serial);
 
-    restore_searches(engine, matcher, slot, state.searches.as_ref());
+    restore_searches(engine, matcher, slot, state.searches.as_deref());
     restore_brain(engine, matcher, slot, state);
 
     engine.schedule.may_have_paused |= state.paused;

@@ -130,7 +130,7 @@ macro_rules! saved_forms {
             #[serde(default, skip_serializing_if = "is_default")]
             pub decisions: Vec<SavedDecision>,
             #[serde(default, skip_serializing_if = "Option::is_none")]
-            pub searches: Option<SavedSearches>,
+            pub searches: Option<Box<SavedSearches>>,
             /// What a sleeping agent depends on, and its alarm.
             #[serde(default, skip_serializing_if = "is_default")]
             pub asleep: Option<(DirtyMask, Time)>,

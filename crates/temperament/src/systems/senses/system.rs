@@ -61,17 +61,17 @@ impl System for Senses {
     type BlockState = ();
     type SharedState = SharedSenses;
     type Scratch = SensesScratch;
-    type Saved = Option<SavedPerception>;
+    type Saved = Option<Box<SavedPerception>>;
     type SavedShared = SavedSenses;
     type Report = SensesReport;
 
     fn block_state(_: &Project) {}
 
-    fn save(engine: &Engine, slot: AgentSlot) -> Option<SavedPerception> {
-        save_perception(engine.view_at(slot))
+    fn save(engine: &Engine, slot: AgentSlot) -> Self::Saved {
+        save_perception(engine.view_at(slot)).map(Box::new)
     }
 
-    fn restore(editor: &mut Editor, matcher: &mut Matcher, saved: &Option<SavedPerception>) {
+    fn restore(editor: &mut Editor, matcher: &mut Matcher, saved: &Self::Saved) {
         saved.iter().for_each(|saved| restore_perception(editor, matcher, saved));
     }
 
