@@ -23,6 +23,9 @@ pub(crate) struct Program {
     pub flowchart: Option<Flowchart>,
     /// Whether it searches, reserves or shares cooldowns. Such agents think one after another.
     pub takes_turns: bool,
+    /// Whether threads also think for them ahead of their turns. That takes a copy of the agent, and a copy of the
+    /// points that it has found costs more than its think.
+    pub thinks_ahead: bool,
     /// How many guards it has, so that room for them is made at spawning.
     pub guards: usize,
     /// The most actions that it can run at once.

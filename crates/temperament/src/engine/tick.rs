@@ -21,6 +21,15 @@ use crate::value::{AgentId, TacticId, Time};
 
 impl Engine {
     pub(crate) fn think(&mut self) {
+        // A tick shares out work many times. From inside the pool, it waits for a thread to wake only once.
+        #[cfg(feature = "rayon")]
+        if let Some(pool) = self.workers.divide(self.blocks.len()).and_then(|_| self.workers.pool.clone()) {
+            return pool.install(|| self.think_here());
+        }
+        self.think_here();
+    }
+
+    fn think_here(&mut self) {
         let first = self.commands.len();
         self.schedule.sensing = Sensing::default();
         self.sweep_texts();

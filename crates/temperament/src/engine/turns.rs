@@ -24,7 +24,7 @@ pub(super) fn think_in_turn(engine: &mut Engine) {
     }
 
     // Sleepers join the line only once there is a change that could wake them.
-    let (mut position, mut has_sleepers, is_thought_ahead) = (0, false, !ahead.is_empty());
+    let (mut position, mut has_sleepers, is_thought_ahead) = (0, false, 2 * ahead.len() > line.len());
     loop {
         if position % FETCHED_TOGETHER == 0 && !is_thought_ahead {
             fetch(engine, &line[position..line.len().min(position + FETCHED_TOGETHER)]);
@@ -35,10 +35,11 @@ pub(super) fn think_in_turn(engine: &mut Engine) {
             line[position..].sort_unstable();
             has_sleepers = true;
         }
-        let Some(&(_, slot)) = line.get(position) else { break };
+        let Some(&(order, slot)) = line.get(position) else { break };
         position += 1;
         if engine.blocks[slot.block()].due >> slot.lane() & 1 == 1 {
-            take_turn(engine, slot, ahead.pop().map(|(_, worker, index)| (worker, index)));
+            let own = ahead.pop_if(|(next, ..)| *next == order);
+            take_turn(engine, slot, own.map(|(_, worker, index)| (worker, index)));
         } else if wake_for_claims(engine, slot) {
             take_turn(engine, slot, None);
         }
@@ -70,9 +71,11 @@ fn line_up(engine: &Engine, line: &mut Vec<(u64, AgentSlot)>, wanted: impl Fn(&B
     }
 }
 
-/// With threads, lists a think for every due agent, with its worker and its position there. The first agent's is last.
+/// With threads, lists the thinks ahead, each with its worker and its position there. The first agent's is last.
 fn think_ahead(engine: &mut Engine, ahead: &mut Vec<(u64, usize, usize)>) {
-    if engine.workers.divide(engine.blocks.len()).is_none() {
+    let project = &engine.definitions.project;
+    let gains = |block: &Block| block.due != 0 && project.character(block.data.character).program.thinks_ahead;
+    if engine.workers.divide(engine.blocks.len()).is_none() || !engine.blocks.iter().any(gains) {
         return;
     }
     let tick = Tick { project: &engine.definitions.project, world: &engine.world, settings: &engine.settings };

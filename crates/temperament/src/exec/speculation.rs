@@ -30,7 +30,9 @@ pub(crate) struct Speculation {
 
 impl Speculation {
     pub(crate) fn holds(&self, scheduler: &Scheduler) -> bool {
-        self.turn.fits(scheduler.jobs.allowance(self.order)) && !scheduler.claims.contradicts(&self.turn.claims.seen)
+        !self.turn.claims.is_given_up
+            && self.turn.fits(scheduler.jobs.allowance(self.order))
+            && !scheduler.claims.contradicts(&self.turn.claims.seen)
     }
 
     /// Leaves `scratch` as if the think had just run in it.
@@ -95,7 +97,7 @@ pub(crate) struct Speculations {
 }
 
 impl Speculations {
-    /// Thinks ahead for the due agents of these blocks that take turns.
+    /// Thinks ahead for the due agents of these blocks whose brains gain by it.
     pub(crate) fn think_ahead(
         &mut self,
         scratch: &mut ThinkScratch,
@@ -106,7 +108,7 @@ impl Speculations {
     ) {
         for block in blocks.iter_mut().filter(|block| block.due != 0) {
             let program = &tick.project.character(block.data.character).program;
-            let thinking = if program.takes_turns { block.due } else { 0 };
+            let thinking = if program.thinks_ahead { block.due } else { 0 };
             block.fetch(&program.brain, thinking);
             for lane in lanes(thinking) {
                 self.all.resize_with(self.all.len().max(self.count + 1), Speculation::default);
@@ -119,7 +121,9 @@ impl Speculations {
                     (scratch.executor.commands.len(), scratch.batches.len(), &scratch.thinker);
                 let (writes, messages, feedback, warnings) =
                     (own.writes.len(), own.messages.len(), own.feedback.len(), own.warnings.len());
+                scratch.thinker.turn.claims.is_ahead = true;
                 scratch.take_turn(tick, block, lane, scheduler, stake.allowance(tick, scheduler, ahead.order));
+                scratch.thinker.turn.claims.is_ahead = false;
 
                 scratch.batches.truncate(batches);
                 ahead.commands.extend(scratch.executor.commands.drain(commands..));

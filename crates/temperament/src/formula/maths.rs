@@ -37,6 +37,13 @@ pub(super) fn remainder(a: f32, b: f32) -> f32 {
     if rest == b { 0.0 } else { rest + 0.0 }
 }
 
+/// The same bits as `libm::roundf`, without a call.
+#[inline(always)]
+pub(crate) fn round(x: f32) -> f32 {
+    // From 2^23 on every float is whole. Adding a full half would round the float just below 0.5 up.
+    if x.abs() < 8_388_608.0 { ((x + 0.5_f32.next_down().copysign(x)) as i32 as f32).copysign(x) } else { x }
+}
+
 /// 2 to the power `x`, exact for whole `x`.
 #[inline(always)]
 pub(crate) fn exp2(x: f32) -> f32 {

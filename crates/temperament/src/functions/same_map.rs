@@ -36,8 +36,9 @@ pub(crate) struct SharesMap(u32);
 
 impl FeatureInput for SharesMap {
     fn read(self, reader: &mut Reader) -> f32 {
-        let map = reader.view.world.entities.get(reader.operand(self.0)).and_then(|entity| entity.map);
-        truth(map.zip(reader.view.profile().map).is_none_or(|(other, own)| other == own))
+        let Some(own) = reader.view.profile().map else { return truth(true) };
+        let other = reader.view.world.entities.get(reader.operand(self.0)).and_then(|entity| entity.map);
+        truth(other.is_none_or(|other| other == own))
     }
 
     fn describe(self, view: View) -> Option<(String, ValueType)> {

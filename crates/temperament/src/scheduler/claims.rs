@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::shares::{Share, Shares, state_of};
+use super::shares::{Share, Shares, held_by_others, state_of};
 use super::tokens::{Bid, TokenKey, Tokens};
 use crate::value::time::NEVER;
 use crate::value::{AgentId, EntityId, GroupId, GuardIndex, IdMap, Position, Time, stir};
@@ -241,6 +241,10 @@ pub(crate) struct ClaimLog {
     pub bids: Vec<Bid>,
     /// Whether it has written something that others see only from the next tick, such as what is left of a pile.
     pub has_shared_writes: bool,
+    /// Whether the think runs ahead of its turn. Clearing the log leaves this.
+    pub is_ahead: bool,
+    /// Whether that think has cut a corner, and so must not be kept.
+    pub is_given_up: bool,
 }
 
 impl ClaimLog {
@@ -251,7 +255,7 @@ impl ClaimLog {
         self.shares.clear();
         self.tokens.clear();
         self.bids.clear();
-        self.has_shared_writes = false;
+        (self.has_shared_writes, self.is_given_up) = (false, false);
     }
 
     pub(crate) fn set_share(&mut self, thing: EntityId, pool: Option<GuardIndex>, share: Option<Share>) {
@@ -289,7 +293,17 @@ pub(crate) struct ClaimReader<'a> {
     pub log: Option<&'a mut ClaimLog>,
 }
 
-impl ClaimReader<'_> {
+impl<'a> ClaimReader<'a> {
+    /// Whether this think runs ahead of its turn, while claims are changing.
+    pub(crate) fn may_give_up(&self) -> bool {
+        self.log.as_ref().is_some_and(|log| log.is_ahead) && self.claims.has_changed()
+    }
+
+    /// Has the think undone and repeated in its turn, so that it need not get the rest right.
+    pub(crate) fn give_up(&mut self) {
+        self.log.iter_mut().for_each(|log| log.is_given_up = true);
+    }
+
     /// Whether another agent has this place.
     pub(crate) fn is_taken(&mut self, place: ReservedPlace, for_whom: AgentId) -> bool {
         let holder = self.claims.reservations.get(&place);
@@ -303,12 +317,17 @@ impl ClaimReader<'_> {
 
     /// How much of a thing other agents hold in a pool. It is infinite if they leave no room at all.
     pub(crate) fn held(&mut self, thing: EntityId, pool: Option<GuardIndex>, for_whom: AgentId) -> f32 {
+        held_by_others(self.holders_of(thing, for_whom), for_whom, pool)
+    }
+
+    #[inline]
+    pub(crate) fn holders_of(&mut self, thing: EntityId, for_whom: AgentId) -> &'a [(AgentId, Share)] {
         let holders = self.claims.shares.of(thing);
         // Nobody else can get a part of what the agent holds whole.
         if !holders.iter().any(|(holder, share)| *holder == for_whom && share.pool.is_none()) {
             self.log.iter_mut().for_each(|log| log.seen.push(state_of(thing, holders)));
         }
-        if holders.is_empty() { 0.0 } else { self.claims.shares.held_by_others(for_whom, thing, pool) }
+        holders
     }
 
     /// When a cooldown lets this agent in.

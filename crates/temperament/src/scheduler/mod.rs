@@ -35,7 +35,7 @@ pub(crate) use points::{FoundPoints, PointAsk, PointRays, Rejection, ScoredPoint
 pub(crate) use query::{DEFAULT_BUDGET, Digest, Likeness, QueryKey, Routing, SearchQuery, Terrain, is_near};
 pub(crate) use queue::{Limits, Slice};
 pub(crate) use result::{CachedResult, Verdict};
-pub(crate) use shares::Share;
+pub(crate) use shares::{Share, held_by_others};
 pub(crate) use state::{Client, Scheduler};
 pub use steps::PlannedStep;
 pub(crate) use tokens::{Bid, Token, TokenKey, TokenStatus};

@@ -19,6 +19,7 @@ pub(crate) struct Share {
 pub(crate) struct Shares(IdMap<SmallVec<[(AgentId, Share); 1]>>);
 
 impl Shares {
+    #[inline]
     pub(crate) fn of(&self, thing: EntityId) -> &[(AgentId, Share)] {
         self.0.get(&thing.0).map_or(&[], |holders| holders)
     }
@@ -40,15 +41,7 @@ impl Shares {
         thing: EntityId,
         pool: Option<GuardIndex>,
     ) -> impl Iterator<Item = &(AgentId, Share)> + Clone {
-        let competes = move |share: &Share| share.pool == pool || share.pool.is_none() || pool.is_none();
-        self.of(thing).iter().filter(move |(holder, share)| *holder != agent && competes(share))
-    }
-
-    /// How much other agents hold. It is infinite if they rule out any share in this pool.
-    pub(super) fn held_by_others(&self, agent: AgentId, thing: EntityId, pool: Option<GuardIndex>) -> f32 {
-        let amount =
-            |share: &Share| if pool.and(share.pool).is_some() { f64::from(share.amount) } else { f64::INFINITY };
-        self.rivals(agent, thing, pool).fold(0.0, |sum, (_, share)| sum + amount(share)) as f32
+        rivals(self.of(thing), agent, pool)
     }
 
     pub(crate) fn free_slot(&self, agent: AgentId, thing: EntityId, pool: Option<GuardIndex>) -> u32 {
@@ -61,6 +54,23 @@ impl Shares {
     pub(super) fn state_of(&self, thing: EntityId) -> u64 {
         state_of(thing, self.of(thing))
     }
+}
+
+#[inline]
+fn rivals(
+    holders: &[(AgentId, Share)],
+    agent: AgentId,
+    pool: Option<GuardIndex>,
+) -> impl Iterator<Item = &(AgentId, Share)> + Clone {
+    let competes = move |share: &Share| share.pool == pool || share.pool.is_none() || pool.is_none();
+    holders.iter().filter(move |(holder, share)| *holder != agent && competes(share))
+}
+
+/// How much the other holders of a thing have. It is infinite if they rule out any share in this pool.
+#[inline]
+pub(crate) fn held_by_others(holders: &[(AgentId, Share)], agent: AgentId, pool: Option<GuardIndex>) -> f32 {
+    let amount = |share: &Share| if pool.and(share.pool).is_some() { f64::from(share.amount) } else { f64::INFINITY };
+    rivals(holders, agent, pool).fold(0.0, |sum, (_, share)| sum + amount(share)) as f32
 }
 
 #[inline]

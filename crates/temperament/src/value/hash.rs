@@ -12,6 +12,12 @@ pub(crate) const fn stir(state: u64, more: u64) -> u64 {
     bits ^ bits >> 31
 }
 
+/// Adds a word to a running hash, faster than [`stir`]. The result is only good for telling two rows of words apart.
+#[inline(always)]
+pub(crate) fn absorb(state: u64, word: u32) -> u64 {
+    (state.rotate_left(32) ^ u64::from(word)).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
 /// 64-bit FNV-1a. Ids are stored by games, so this can never change.
 pub(crate) const fn name_hash(name: &str) -> u64 {
     let bytes = name.as_bytes();

@@ -10,7 +10,7 @@ pub(crate) mod time;
 mod types;
 
 pub(crate) use extremes::Extremes;
-pub(crate) use hash::{IdHasher, IdMap, name_hash, stir};
+pub(crate) use hash::{IdHasher, IdMap, absorb, name_hash, stir};
 pub(crate) use ids::AgentKey;
 pub use ids::{
     ActionId, AgentId, CharacterId, EntityId, EventId, FieldId, GoalId, GroupId, KeyId, MapId, TacticId, Ticket,

@@ -100,6 +100,8 @@ pub(crate) struct TreeBuilder<'c, 'a> {
     pub takes_turns: bool,
     /// Whether a node bids for a token.
     pub bids: bool,
+    /// Whether a node has a point query.
+    pub finds_points: bool,
     /// False for a tree that no brain uses, which is only checked.
     pub is_for_a_character: bool,
     /// Counts the nodes and tactics that keep something in an agent's guard state.
@@ -128,6 +130,7 @@ impl<'c, 'a> TreeBuilder<'c, 'a> {
             sheet: SheetBuilder::default(),
             takes_turns: false,
             bids: false,
+            finds_points: false,
             is_for_a_character: false,
             guards: 0,
             calls: Vec::new(),

@@ -28,7 +28,7 @@ pub(crate) fn compile_program<'a>(
         None => add_levels(&mut tree, levels, site),
         Some(group_brain) => _ = add_beside_group(&mut tree, group_brain, levels, site),
     }
-    let TreeBuilder { compiler, mut brain, mut sheet, takes_turns, bids, guards, .. } = tree;
+    let TreeBuilder { compiler, mut brain, mut sheet, takes_turns, bids, finds_points, guards, .. } = tree;
     if compiler.has_errors() {
         return Program::default();
     }
@@ -40,7 +40,15 @@ pub(crate) fn compile_program<'a>(
     // A think that the flowchart ends early could not withdraw a bid.
     let flowchart = (!bids).then(|| Flowchart::of(&compiler.project, &brain)).flatten();
     let most_runs = most_runs(&brain, 0);
-    let program = Program { most_runs, brain, sheet: sheet.finish(), flowchart, takes_turns, guards };
+    let program = Program {
+        most_runs,
+        brain,
+        sheet: sheet.finish(),
+        flowchart,
+        takes_turns,
+        thinks_ahead: takes_turns && !finds_points,
+        guards,
+    };
     compiler.spend(program.cache_bytes(), levels[0].span);
     program
 }

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use super::usable::is_blocked;
 use crate::definitions::{Reading, Scope, ThingProbe, ThingProblem};
 use crate::exec::dependencies::Dependencies;
-use crate::formula::maths::truth;
+use crate::formula::maths::{round, truth};
 use crate::plan::{Rows, Things};
-use crate::scheduler::{ClaimReader, Digest, SearchQuery};
+use crate::scheduler::{ClaimReader, Digest, SearchQuery, held_by_others};
 use crate::store::Reader;
-use crate::value::{Position, stir};
+use crate::value::{Position, absorb, stir};
 
 /// Dropping so many of an `f32`'s bits leaves it to within an eighth.
 const FINE_BITS: u32 = 20;
+
+/// A think ahead of its turn that looks at more things than this is nearly sure to be undone by a claim on one of them.
+const MOST_AHEAD: usize = 64;
 
 struct Survey<'s, 'a, 'c> {
     problem: &'s ThingProblem,
@@ -35,6 +38,13 @@ impl SearchQuery {
         dependencies: &mut Dependencies,
     ) {
         let (view, outer) = (reader.view, (reader.target, reader.it));
+        let listed = problem.key_lists.iter().map(|list| view.list(&view.project.keys[list.key]).len());
+        let reads_claims = || problem.attributes.iter().any(|probe| matches!(probe.reading, Reading::Held(_)));
+        let is_in_vain = only.is_none() && claims.may_give_up() && listed.sum::<usize>() > MOST_AHEAD && reads_claims();
+        if is_in_vain {
+            claims.give_up();
+        }
+        let only = if is_in_vain { Some(&[][..]) } else { only };
         let mut shared = self.things.take().filter(|shared| Arc::strong_count(shared) == 1).unwrap_or_default();
         let things = Arc::make_mut(&mut shared);
         things.clear();
@@ -80,24 +90,30 @@ impl Survey<'_, '_, '_> {
 
     /// Reading one entity may admit others, which are then read in their turn.
     fn read_entities(&mut self) {
-        let (problem, world) = (self.problem, self.reader.view.world);
+        let (problem, world, agent) = (self.problem, self.reader.view.world, self.reader.view.profile().id);
         let mut row = 0;
         while let Some(&(handle, id)) = self.things.entities.get(row) {
             (self.reader.target, self.reader.it) = (handle, handle);
-            self.digest.rules = stir(self.digest.rules, id.map_or(0, |id| id.0));
-            let fields = world.fields_of(handle as f32);
+            let (fields, mut holders) = (world.fields_of(handle as f32), None);
+            // Each row has a hash of its own, so that the processor can work on several at once.
+            let mut hash = stir(0, id.map_or(0, |id| id.0));
             for (column, probe) in problem.attributes.iter().enumerate() {
-                let value = match probe.reading {
-                    Reading::Column(Scope::Entity, own) if !probe.holds_entity => fields.numbers[own as usize],
+                let value = match (&probe.reading, id) {
+                    (&Reading::Column(Scope::Entity, own), _) if !probe.holds_entity => fields.numbers[own as usize],
+                    (&Reading::Held(pool), Some(id)) => {
+                        held_by_others(holders.get_or_insert_with(|| self.claims.holders_of(id, agent)), agent, pool)
+                    }
                     _ => self.read(probe),
                 };
-                self.note(match (probe.only_prices, column) {
+                let word = match (probe.only_prices, column) {
                     (false, _) => value.to_bits(),
-                    (true, 0..4) => libm::roundf(value).to_bits(),
+                    (true, 0..4) => round(value).to_bits(),
                     (true, _) => value.to_bits() >> FINE_BITS,
-                });
+                };
+                hash = absorb(hash, word);
                 self.things.table.push(value);
             }
+            self.digest.rules = stir(self.digest.rules, hash);
             problem.field_lists.iter().for_each(|&list| self.add_list(fields.lists[list as usize].iter()));
             row += 1;
         }
@@ -123,7 +139,7 @@ impl Survey<'_, '_, '_> {
     }
 
     fn note(&mut self, word: u32) {
-        self.digest.rules = stir(self.digest.rules, word.into());
+        self.digest.rules = absorb(self.digest.rules, word);
     }
 
     fn read(&mut self, probe: &ThingProbe) -> f32 {

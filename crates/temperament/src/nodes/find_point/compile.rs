@@ -73,7 +73,7 @@ fn contexts<'c>(source: &NodeSource<'_, 'c>) -> (Context<'c>, Context<'c>) {
 }
 
 fn add_query(tree: &mut TreeBuilder, query: PointQuery) -> u32 {
-    tree.takes_turns = true;
+    (tree.takes_turns, tree.finds_points) = (true, true);
     tree.compiler.project.point_queries.push(query);
     tree.compiler.project.point_queries.len() as u32 - 1
 }

@@ -95,7 +95,12 @@ impl<'s> Scene<'s> {
     }
 
     pub(super) fn position(&self, entity: u32) -> Option<Position> {
-        Position::from_parts([0, 1, 2, 3].map(|column| self.attribute(entity, column)))
+        // Changes are sorted by column, so the first shows whether the plan has moved anything.
+        if self.changes().first().is_some_and(|change| change[0] < 4) {
+            return Position::from_parts([0, 1, 2, 3].map(|column| self.attribute(entity, column)));
+        }
+        let row = self.rows.find(self.things, entity) * self.domain.attributes;
+        Position::from_parts(*self.things.table[row..].first_chunk()?)
     }
 
     pub(super) fn id_of(&self, entity: u32) -> Option<EntityId> {
