@@ -298,3 +298,37 @@ fn what_a_failed_try_read_wakes_nobody_once_its_tactic_has_closed() {
     };
     assert_eq!([thinks_after("b", 1.0, 10), thinks_after("a", 0.1, 1)], [0, 0]);
 }
+
+#[test]
+fn many_witnesses_feel_what_each_would_if_told_alone() {
+    let project = r#"(
+        traits: {"nerve": (default: 0.5)},
+        emotions: {"fear": (decay: Linear(0.1)), "rage": (), "awe": (), "gloom": ()},
+        values: {"frailty": "1 - nerve"},
+        events: {
+            "fell": (params: ["height"], witnesses: (radius: 50, event: "saw")),
+            "saw": (params: ["height"], emotions: {
+                "fear": "0.3 * frailty + 0.2 * fear", "rage": "0.01 / nerve", "awe": "0.1 * height * nerve", "gloom": 0.1,
+            }),
+        },
+        characters: {"npc": (), "touchy": (emotions: {"fear": (reactivity: "1 + nerve")})},
+    )"#;
+    let felt = [true, false].map(|as_witnesses| {
+        let mut crowd = Crowd::new(Definitions::from_text(project).unwrap(), 1);
+        let agents = Vec::from_iter((0..150_u8).map(|number| {
+            let agent = crowd.spawn(if number % 3 == 0 { "touchy" } else { "npc" }).unwrap();
+            crowd.set(agent, KeyId::named("nerve"), f32::from(number % 50) / 50.0).unwrap();
+            crowd.set_position(agent, Position::new(f32::from(number % 13), f32::from(number / 13))).unwrap();
+            agent
+        }));
+        let (event, told) = if as_witnesses { ("fell", &agents[..1]) } else { ("saw", &agents[1..]) };
+        for height in [1.0, 2.0] {
+            told.iter().for_each(|&agent| crowd.notify(agent, EventId::named(event), &[height.into()]).unwrap());
+            crowd.tick(FRAME);
+        }
+        let of = |&agent| ["fear", "rage", "awe", "gloom"].map(|name| crowd.number(agent, KeyId::named(name)).unwrap());
+        (Vec::from_iter(agents.iter().map(of)), crowd.take_warnings().to_string())
+    });
+    assert_eq!(felt[0], felt[1]);
+    assert!(felt[0].0[1].iter().all(|&level| level > 0.0) && felt[0].1.contains("0.01 / nerve"), "{:?}", felt[0]);
+}
