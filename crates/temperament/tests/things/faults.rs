@@ -123,3 +123,13 @@ fn what_cannot_work_as_written_is_warned_of() {
     ];
     assert_each(Severity::Warning, sections, &cases);
 }
+
+#[test]
+fn an_offer_that_is_left_to_plans_may_only_raise_needs() {
+    let text = r#"(
+        needs: {"tiredness": (rate: 0.01)}, blackboard: {"has_wood": Bool(false)}, actions: {"chop": ()},
+        objects: {"tree": {"fell": (weight: 0, meets: {"tiredness": -0.2}, effects: {"has_wood": true}, node: Do("chop"))}},
+        goals: {"wood": "has_wood"}, characters: {"woodsman": (brain: Plan("wood"))},
+    )"#;
+    assert_eq!(temperament::Definitions::from_text(text).unwrap().warnings().to_string(), "");
+}

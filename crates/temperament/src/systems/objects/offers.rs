@@ -9,7 +9,7 @@ use crate::formula::{Binary, Expr, Formula, Unary};
 use crate::schema::{Field, Record, Section, Type};
 use crate::source::{Fault, Span};
 use crate::syntax::{Kind, Name, Node, is_name};
-use crate::value::{ActionIndex, ValueType};
+use crate::value::{ActionIndex, TacticIndex, ValueType};
 
 const MEETS: Field = Field::optional(
     "meets",
@@ -90,7 +90,7 @@ fn compile_offer<'a>(compiler: &mut Compiler<'a>, name: &str, offer: &Name, node
     action.shares.push(ShareRule { thing, pool, amount: Expr::constant(1.0), of });
     (action.may_lack_place, action.within) = (action.at.is_none(), within);
     action.at.get_or_insert(at);
-    let relief = meet_needs(compiler, index, given.get(MEETS));
+    let relief = meet_needs(compiler, tactic, index, given.get(MEETS));
     let falloff = compiler.formula_or_default(given, FALLOFF, context).formula;
     let nearness = nearness(compiler, &falloff, span).map(|nearness| nearness.binary(Binary::Multiply, &is_here));
     let factors = [(relief, "the relief to its needs"), (nearness, "the object's nearness, on the agent's own map")];
@@ -99,14 +99,20 @@ fn compile_offer<'a>(compiler: &mut Compiler<'a>, name: &str, offer: &Name, node
 }
 
 /// Adds the effects of `meets`, and gives their relief in all.
-fn meet_needs<'a>(compiler: &mut Compiler<'a>, action: ActionIndex, meets: Option<&'a Node>) -> Option<Formula> {
+fn meet_needs<'a>(
+    compiler: &mut Compiler<'a>,
+    tactic: TacticIndex,
+    action: ActionIndex,
+    meets: Option<&'a Node>,
+) -> Option<Formula> {
+    let is_for_plans = compiler.project.tactics[tactic].weight.formula.as_constant() == Some(0.0);
     let (mut reliefs, mut only_raises) = (Vec::new(), true);
     for (need, amount) in compiler.map(meets) {
         let amount = compiler.number(amount, &Context::PLANNING);
         only_raises &= compiler.bounds(&amount.formula).high < 0.0;
         reliefs.extend(meet(compiler, action, need, amount));
     }
-    if let Some(meets) = meets.filter(|_| only_raises && !reliefs.is_empty()) {
+    if let Some(meets) = meets.filter(|_| only_raises && !is_for_plans && !reliefs.is_empty()) {
         let fault = Fault::warning(meets.span, "this only raises needs, so the offer scores 0");
         compiler.faults.push(fault.help("write how much each need falls, without a minus sign"));
     }
