@@ -87,7 +87,7 @@ pub(crate) enum Likeness {
 }
 
 /// Hashes of a snapshot of things. They stand for it once its search has ended, since it may be large.
-/// Saves hold them, so after a change in how they are made, every loaded plan about things is searched for again.
+/// Saves hold them, so how they are made is part of the stored format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Digest {
     /// Of all that decides whether there is a plan.
