@@ -95,6 +95,8 @@ impl Crowd {
     }
 
     /// Thinks on this pool's threads, or with `None` on the caller's alone. The results are the same either way.
+    ///
+    /// A think runs inside the pool from start to end. A long job of the game's in the same pool can hold it up.
     #[cfg(feature = "rayon")]
     pub fn set_thread_pool(&mut self, pool: Option<std::sync::Arc<rayon::ThreadPool>>) {
         self.engine.set_thread_pool(pool)
