@@ -1,4 +1,4 @@
-//! The shooter's own game loop shows each behaviour, keeps to its tokens and reservations, and survives a save.
+//! The shooter's own game loop shows each behavior, keeps to its tokens and reservations, and survives a save.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! The stock villager: more of a trait never moves its behaviour the wrong way, and it gets through any day.
+//! The stock villager: more of a trait never moves its behavior the wrong way, and it gets through any day.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

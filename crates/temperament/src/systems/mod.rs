@@ -1,4 +1,4 @@
-//! Layers of behaviour with sections and state of their own. docs/internals/architecture.md says how to add one.
+//! Layers of behavior with sections and state of their own. docs/internals/architecture.md says how to add one.
 
 pub(crate) mod influence;
 pub(crate) mod interactions;

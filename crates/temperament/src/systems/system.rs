@@ -11,7 +11,7 @@ use crate::engine::{Engine, TickHooks};
 use crate::persist::{Blank, Matcher, SavedFeelings};
 use crate::store::{AgentHooks, AgentSlot, Editor, View, World};
 
-/// A layer of behaviour with sections and state of its own. It is a unit struct, which also indexes its part of each
+/// A layer of behavior with sections and state of its own. It is a unit struct, which also indexes its part of each
 /// kind of data, as in `block.systems[Mind]`. A system uses `()` for a kind that it does not need.
 pub(crate) trait System: Loading + AgentHooks + TickHooks {
     /// What loading makes of its sections, in `project.systems`.

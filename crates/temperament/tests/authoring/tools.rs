@@ -144,7 +144,7 @@ fn what_has_no_meaning_is_still_an_error() {
         (r#"traits: {"t": (range: ‸..=1)}"#, "two ends"),
         (r#"traits: {"t": (range: ‸5..1)}"#, "low end"),
         ("‸gaols: None", "no section"),
-        (r#"blackboard: {"pal": Entity}, values: {"v": "pal.‸state"}"#, "has no `states`"),
+        (r#"characters: {"npc": (brain: Check("self.‸state == 1"))}"#, "has no `states`"),
     ];
     assert_each(Severity::Error, sections, &others);
 }

@@ -1,4 +1,4 @@
-//! Each node's behaviour, and the one rule for stopping actions.
+//! Each node's behavior, and the one rule for stopping actions.
 
 use crate::game::{Game, project};
 

@@ -1,4 +1,4 @@
-//! `std/combat` has the numbers and the behaviour that its tables give.
+//! `std/combat` has the numbers and the behavior that its tables give.
 
 use temperament::{AgentId, Command, Crowd, Outcome, Value};
 
@@ -50,7 +50,7 @@ fn emotions_return_to_rest_at_the_tabled_rates() {
 }
 
 /// The names of the actions that an agent begins in four ticks, if each succeeds at once.
-fn behaviour(crowd: &mut Crowd) -> Vec<String> {
+fn behavior(crowd: &mut Crowd) -> Vec<String> {
     let mut names = Vec::new();
     for _ in 0..4 {
         for command in crowd.pass(0.0) {
@@ -83,7 +83,7 @@ fn each_state_has_its_condition_speed_and_behaviour() {
         assert_eq!(crowd.text(agent, "state"), state);
         table.iter().for_each(|(other, ..)| assert_eq!(crowd.read(agent, other) == 1.0, *other == state));
         assert_near(crowd.read(agent, "speed"), speed);
-        assert_eq!(behaviour(&mut crowd), actions);
+        assert_eq!(behavior(&mut crowd), actions);
     }
 }
 
@@ -265,7 +265,7 @@ fn a_thug_mostly_charges_and_a_bandit_mostly_flanks() {
     for (character, favourite) in [("thug", "charge"), ("bandit", "flank")] {
         let mut crowd = crowd(COMBAT);
         (0..100).for_each(|_| _ = crowd.spawn(character).unwrap());
-        let mut moves = behaviour(&mut crowd);
+        let mut moves = behavior(&mut crowd);
         moves.retain(|name| name != "engage");
         let count = |wanted: &str| moves.iter().filter(|name| *name == wanted).count();
         assert!(moves.iter().all(|name| name == favourite || count(name) < count(favourite)), "{moves:?}");

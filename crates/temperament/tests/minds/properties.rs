@@ -1,4 +1,4 @@
-//! Over random traits and histories, more of a trait never moves its behaviour the wrong way, and no state flickers.
+//! Over random traits and histories, more of a trait never moves its behavior the wrong way, and no state flickers.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
