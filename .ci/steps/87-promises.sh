@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The programs, headers, projects and stored files of the first release work with today's library.
+# The programs, headers, command lines, projects and stored files of the first release work with today's library.
 release=2e2cbd7
 [ "$(git rev-parse --is-shallow-repository)" = false ] || git fetch --quiet --unshallow
 old=$(mktemp -d)
@@ -24,9 +24,26 @@ for program in "$old"/crates/temperament-{bevy,ffi}/examples/*.rs; do diff "$pro
 # Its projects meet their expectations, and its stored files are those that `cargo test` opens.
 bash .ci/release.sh build
 "$CARGO_TARGET_DIR/release/temperament" test "$old"/trees/{demo,gatehouse,stealth,tavern}
-# Three of the skirmish's scenarios expect feelings that the presets have since corrected, so it need only open.
-"$CARGO_TARGET_DIR/release/temperament" check "$old/trees/skirmish"
 diff --recursive {"$old",.}/crates/temperament/tests/saves/format_1
+
+# Its command lines end as they did, and print every JSON key that they did.
+bash .ci/debian.sh jq
+bash .ci/command-line.sh check "$CARGO_TARGET_DIR/release/temperament" "$old"
+
+# Three of the skirmish's scenarios expect feelings that the presets have since changed. The other five pass as they are.
+skirmish="$old/trees/skirmish"
+for scenario in ambush betrayal coward_and_soldier grenade theft; do
+    "$CARGO_TARGET_DIR/release/temperament" run "$skirmish" --scenario $scenario >/dev/null
+done
+# All eight pass after the steps in "Upgrading from 0.1.0" of docs/guides/saves.md.
+sed -i 's/"grenade": (harms/"grenade": (stands_for: 0, harms/' "$skirmish/camp.ron"
+cat >"$skirmish/upgrade.ron" <<'RON'
+(
+    states: {"fearful": "fear > 0.6"},
+    amend: {"characters": {"coward": (emotions: {"morale": (rest: 1)})}},
+)
+RON
+"$CARGO_TARGET_DIR/release/temperament" test "$skirmish"
 
 # Today's header has every line of its header, apart from the version.
 ffi=crates/temperament-ffi built="$CARGO_TARGET_DIR/quick"
