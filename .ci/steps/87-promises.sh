@@ -9,7 +9,7 @@ git archive $release | tar --extract --touch --directory "$old"
 # Its Rust programs print what their comments say. Cargo finds them in this folder, beside an engine that is built.
 mkdir examples/examples
 for program in "$old"/examples/[0-9]*.rs; do cp "$program" "examples/examples/released_$(basename "$program")"; done
-cargo build --locked --examples
+cargo build --locked --profile test --examples
 # The lines of an explanation are indented, and their order is outside the promise.
 settled() { awk '/^ / { print | "sort"; next } { print } END { fflush(); close("sort") }'; }
 # shellcheck disable=SC2016

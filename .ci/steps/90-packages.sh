@@ -47,7 +47,7 @@ rm -rf packages
 # Cargo cannot fetch from a shallow clone.
 [ "$(git -C "$root" rev-parse --is-shallow-repository)" = false ] || git -C "$root" fetch --quiet --unshallow
 url="file://$root"
-cargo install --locked --debug --git "$url" temperament-cli --root "$work"
+cargo install --locked --profile quick --git "$url" temperament-cli --root "$work"
 PATH="$work/bin:$PATH"
 temperament demo
 temperament new game

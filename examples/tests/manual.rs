@@ -35,6 +35,12 @@ fn blocks(text: &str, language: &str) -> Vec<(usize, String)> {
     found
 }
 
+/// The profile of this test, under which the engine has been built already.
+fn own_profile() -> String {
+    let program = std::env::current_exe().unwrap();
+    program.ancestors().nth(2).unwrap().file_name().unwrap().to_str().unwrap().replace("debug", "test")
+}
+
 #[test]
 fn each_program_prints_what_its_comment_says() {
     let mut programs = files("examples", "rs");
@@ -49,7 +55,8 @@ fn each_program_prints_what_its_comment_says() {
         let (_, expected) = blocks(&comment, "text").pop().expect("a program's comment shows its output");
 
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["run", "--quiet", "--example"]).arg(path.file_stem().unwrap()).current_dir(root());
+        cargo.args(["run", "--quiet", "--profile", &own_profile(), "--example"]);
+        cargo.arg(path.file_stem().unwrap()).current_dir(root());
         let ended = cargo.output().unwrap();
         assert!(ended.status.success(), "{}", String::from_utf8_lossy(&ended.stderr));
         assert_eq!(String::from_utf8_lossy(&ended.stdout), expected, "{}", path.display());
