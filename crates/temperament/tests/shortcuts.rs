@@ -7,7 +7,9 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use common::Dice;
-use temperament::{AgentId, Command, Crowd, Definitions, EntityId, EventId, FieldId, KeyId, Outcome, Position, Ticket};
+use temperament::{
+    AgentId, Command, Crowd, Definitions, EntityId, EventId, FieldId, KeyId, Outcome, Position, StopReason, Ticket,
+};
 
 const AGENTS: usize = 40;
 const SEEDS: u64 = 60;
@@ -180,6 +182,58 @@ fn a_check_wakes_and_saves_the_same_agents_as_a_think() {
         let [reloaded, steady] = [reloaded, steady].map(|game| game.crowd.save().to_ron());
         assert!(reloaded == steady, "seed {seed}");
     }
+}
+
+/// A tree of only those nodes that a flowchart follows.
+fn plain_node(dice: &mut Dice, depth: usize) -> String {
+    let child = |dice: &mut Dice| plain_node(dice, depth + 1);
+    match if depth >= 5 { dice.below(3) } else { dice.below(13).max(depth.abs_diff(3)) } {
+        0 | 1 => format!("Do(\"{}\")", pick(dice, &["walk", "rest", "climb"])),
+        2 => format!("Do(\"say\", {{\"how\": \"{}\"}})", pick(dice, &["a", "b", "1", "fear"])),
+        3 | 4 => format!("Timeout(seconds: {}, node: {})", pick(dice, &["0.3", "0.6"]), child(dice)),
+        5 | 6 => format!("Cooldown(seconds: 0.5, {} node: {})", pick(dice, &["", "", "name: \"all\","]), child(dice)),
+        7 => {
+            let until = pick(dice, &["", "until: \"b > 0.7\","]);
+            format!("When(test: \"{}\", {until} node: {})", condition(dice), child(dice))
+        }
+        8 => format!("ReactiveSequence([Check(\"{}\"), {}])", condition(dice), child(dice)),
+        9 => format!("{}({})", pick(dice, &["Invert", "Succeed"]), child(dice)),
+        _ => {
+            let kind = pick(dice, &["Sequence", "Fallback", "ReactiveFallback"]);
+            format!("{kind}([{}, {}])", child(dice), child(dice))
+        }
+    }
+}
+
+#[test]
+fn a_flowchart_wakes_and_commands_the_same_agents_as_a_walk() {
+    let mut timeouts = 0;
+    for seed in 0..2 * SEEDS {
+        let dice = &mut Dice::new(2000 + seed);
+        let branches = [(); 2].map(|()| plain_node(dice, 1)).join(", ");
+        // The second brain has too many nodes for a flowchart.
+        let [mut charted, mut walked] = [0, 256].map(|padding| {
+            let text = format!(
+                r#"(include: ["std/ocean", "std/plutchik"], blackboard: {{"a": Number(0), "b": Number(0), "home": Position}},
+                    world_blackboard: {{"things": Entities}}, fields: {{"worth": Number(0)}},
+                    events: {{"bang": (emotions: {{"fear": "caution"}})}},
+                    actions: {{"walk": (), "rest": (), "climb": (needs: "a < 0.7"), "say": (params: {{"how": Number(0)}})}},
+                    characters: {{"npc": (brain: ReactiveFallback([{branches}, Sequence([Check("false"), {}])]))}})"#,
+                r#"Check("true"),"#.repeat(padding)
+            );
+            Game::new(&Definitions::from_text(&text).unwrap_or_else(|faults| panic!("{faults}")), true, seed % 2 == 0)
+        });
+        for tick in 0..30 {
+            let commands = walked.tick();
+            assert_eq!(charted.tick(), commands, "seed {seed}, tick {tick}: {branches}");
+            assert_eq!(charted.crowd.counters(), walked.crowd.counters(), "seed {seed}, tick {tick}: {branches}");
+            timeouts += commands
+                .iter()
+                .filter(|command| matches!(command, Command::Stop { reason: StopReason::Timeout, .. }))
+                .count();
+        }
+    }
+    assert!(timeouts > 1000, "{timeouts}");
 }
 
 /// A crowd of one, with `count` things whose worths are whole numbers from 0 to 9.

@@ -37,7 +37,7 @@ impl Program {
     pub(crate) fn cache_bytes(&self) -> usize {
         let chart = |chart: &Flowchart| {
             let statuses: usize = chart.stages.iter().map(|stage| stage.statuses.len()).sum();
-            let formulas: usize = chart.formulas.iter().map(Formula::bytes).sum();
+            let formulas: usize = chart.formulas.iter().map(|(formula, _)| formula.bytes()).sum();
             let timers: usize = chart.stages.iter().map(|stage| stage.timers.len()).sum();
             let arguments =
                 chart.stages.iter().flat_map(|stage| stage.arguments.iter().flatten()).flat_map(|value| &value.parts);

@@ -5,9 +5,10 @@
 //! so a think that would reach any other node jumps to [`Jump::WALK`], and the executor does it from the start.
 
 use super::node_status::NodeStatus;
+use super::sheet::Column;
 use crate::commands::{Outcome, StopReason};
 use crate::formula::{DirtyMask, Formula, ValueExpr};
-use crate::value::{ActionId, ActionIndex, Time};
+use crate::value::{ActionId, ActionIndex, GuardIndex, Time};
 
 /// A test or a transition, by its position. The lowest bit tells which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +47,13 @@ impl Test {
     pub(crate) const NO_COLUMN: u32 = u32::MAX;
     /// In place of a column: it asks whether the timer has run out whose name is in `formula`.
     pub(crate) const TIMER: u32 = u32::MAX - 1;
+    /// In place of a column: it asks whether the deadline has come that is in the word of memory at `formula`.
+    pub(crate) const DEADLINE: u32 = u32::MAX - 2;
+
+    /// A test that reads no column.
+    pub(crate) fn of_kind(kind: u32, subject: u32, mask: DirtyMask, next: [Jump; 2]) -> Self {
+        Self { column: kind, low: 0.0, high: 0.0, formula: subject, mask, next }
+    }
 }
 
 /// All that a think changes.
@@ -61,6 +69,8 @@ pub(crate) struct Transition {
     pub restless: bool,
     /// How many of the next stage's timers were running before.
     pub kept_timers: u8,
+    /// The cooldown that starts, and the word of memory that holds its length.
+    pub cools: Option<(GuardIndex, u32)>,
 }
 
 /// A `Timeout` or a `Cooldown` above an action.
@@ -84,6 +94,8 @@ pub(crate) struct Stage {
     pub timers: Vec<StageTimer>,
     /// `None` for an action without parameters.
     pub arguments: Option<Vec<ValueExpr>>,
+    /// The checks by column of its arguments.
+    pub checks: u32,
     /// By whether the think is resuming, and then by the outcome.
     pub entries: [[Jump; 3]; 2],
 }
@@ -104,13 +116,17 @@ pub(crate) struct Flowchart {
     /// For each node, the stage in which it is the running action.
     pub stage_at: Vec<Option<u16>>,
     pub tests: Vec<Test>,
-    pub formulas: Vec<Formula>,
+    /// Each with its column in the sheet, if it has one.
+    pub formulas: Vec<(Formula, Column)>,
     pub transitions: Vec<Transition>,
     /// Whether no think is left to the executor.
     pub is_whole: bool,
     /// All that the tests and the arguments read.
     pub mask: DirtyMask,
+    /// What those of them read that have no check by column.
+    pub unchecked_mask: DirtyMask,
     pub has_timers: bool,
+    pub has_cooldowns: bool,
     pub has_arguments: bool,
 }
 

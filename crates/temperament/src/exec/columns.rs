@@ -16,6 +16,21 @@ pub(crate) struct Columns {
     pub results: Vec<Lanes>,
 }
 
+/// A block's sheet, and the agents whose results it holds.
+#[derive(Clone, Copy)]
+pub(crate) struct SheetResults<'a> {
+    pub columns: &'a [Lanes],
+    pub agents: LaneSet,
+}
+
+impl<'a> SheetResults<'a> {
+    /// Empty for any other agent.
+    #[inline(always)]
+    pub(crate) fn of(self, lane: usize) -> &'a [Lanes] {
+        if self.agents >> lane & 1 == 1 { self.columns } else { &[] }
+    }
+}
+
 /// Work over the lanes of a block. Its `work` is always inlined, so that it is compiled for each vector width.
 pub(crate) trait Wide: Sized {
     fn work(self) -> LaneSet;

@@ -6,13 +6,15 @@
 use std::iter::once_with;
 
 use super::arguments::{arguments_differ, make_arguments};
+use super::columns::SheetResults;
+use super::dependencies::Dependencies;
 use super::scratch::ThinkScratch;
 use super::settings::Tick;
 use super::sleep::MOVING;
 use crate::commands::{Arguments, Command, Outcome};
-use crate::definitions::{Flowchart, Jump, Stage, Test, Transition};
-use crate::formula::{DirtyMask, Formula, LANES};
-use crate::store::{AgentData, Block, LaneSet, Profile, Reader, Use, View, lanes, row};
+use crate::definitions::{Action, Column, ColumnCheck, Flowchart, Jump, Program, Stage, Test, Transition};
+use crate::formula::{DirtyMask, Formula, LANES, ValueExpr};
+use crate::store::{AgentData, Block, LaneSet, Profile, Use, View, lanes, row};
 use crate::value::time::NEVER;
 use crate::value::{ActionId, GuardIndex, Ticket, Time};
 
@@ -44,11 +46,12 @@ impl FlowchartPass {
         chart: &Flowchart,
         block: &mut Block,
         agents: LaneSet,
+        sheet: SheetResults,
     ) -> Decided {
+        block.fetch_for_flowchart(tick.project, chart, agents);
         let strangers = lanes(agents & !block.charted).filter(|&lane| !block.find_compact_state(chart, lane));
         let agents = strangers.fold(agents, |agents, lane| agents & !(1 << lane));
-        let agents = if chart.has_timers { agents & !block.overdue(tick, chart, agents) } else { agents };
-        let all = self.find_transitions(scratch, tick, chart, block, agents);
+        let all = self.find_transitions(scratch, tick, chart, block, agents, sheet);
         lanes(all & !block.charted).for_each(|lane| block.fold(chart, lane));
 
         let (mut emitting, mut restless) = (0, 0);
@@ -75,6 +78,35 @@ impl FlowchartPass {
         Decided { all, emitting }
     }
 
+    /// Lets a check by column stand in for the next thinks of agents that it has just decided for.
+    ///
+    /// It does not know which conditions an agent has reached, so a change in any of them brings the agent back.
+    pub(crate) fn settle(
+        &self,
+        tick: Tick,
+        program: &Program,
+        chart: &Flowchart,
+        block: &mut Block,
+        sheet: SheetResults,
+    ) {
+        for lane in lanes(sheet.agents) {
+            let transition = &chart.transitions[self.0[lane].position()];
+            // Settling must not change who wakes later, and the think after a move may depend on less.
+            let must_think_again = transition.restless
+                || ((transition.starts.is_some() || transition.ends.is_some())
+                    && (tick.settings.sleep || program.takes_turns));
+            if must_think_again || block.masks[lane].overlaps(chart.unchecked_mask) {
+                continue;
+            }
+            let holds = |check: &ColumnCheck| matches!(*check, ColumnCheck::Condition(column) if sheet.columns[column.0 as usize][lane] != 0.0);
+            let held = program.sheet.checks.iter().rfold(0, |held, check| held << 1 | u32::from(holds(check)));
+            let checked = program.sheet.conditions | chart.stages[usize::from(transition.stage)].checks;
+            block.unchecked_masks[lane] = DirtyMask::NOTHING;
+            block.all_masks |= block.masks[lane];
+            block.settle(program, lane, &Dependencies { checked, held, ..Dependencies::IDLE }, sheet.columns);
+        }
+    }
+
     /// Gives the agents whose tests lead to a transition. Each now depends on what it has read.
     #[inline(always)]
     fn find_transitions(
@@ -84,6 +116,7 @@ impl FlowchartPass {
         chart: &Flowchart,
         block: &mut Block,
         agents: LaneSet,
+        sheet: SheetResults,
     ) -> LaneSet {
         let (resuming, mut testing) = (block.resuming(tick.settings), 0);
         for lane in lanes(agents) {
@@ -95,8 +128,8 @@ impl FlowchartPass {
         for lane in lanes(agents & !resuming) {
             (block.masks[lane], block.alarms[lane]) = (DirtyMask::NOTHING, NEVER);
         }
-        let (tests, Block { data, masks, alarms, .. }) = (&chart.tests[..], block);
-        let columns = &data.columns[..];
+        let (tests, Block { data, masks, alarms, memory, .. }) = (&chart.tests[..], block);
+        let (columns, words) = (&data.columns[..], tick.project.character(data.character).program.brain.memory_words);
         while testing != 0 {
             for lane in lanes(std::mem::take(&mut testing)) {
                 let test = &tests[self.0[lane].position()];
@@ -105,7 +138,10 @@ impl FlowchartPass {
                     None if test.column == Test::TIMER => {
                         has_cooled(tick, &data.profiles[lane], GuardIndex(test.formula), &mut alarms[lane])
                     }
-                    None => scratch.holds(tick, data, lane, &chart.formulas[test.formula as usize]),
+                    None if test.column == Test::DEADLINE => {
+                        memory[row(lane, words)][test.formula as usize] <= tick.world.now
+                    }
+                    None => scratch.holds(tick, data, lane, &chart.formulas[test.formula as usize], sheet),
                 };
                 let jump = test.next[usize::from(holds)];
                 self.0[lane] = jump;
@@ -128,8 +164,6 @@ impl FlowchartPass {
         block: &mut Block,
         agents: LaneSet,
     ) -> LaneSet {
-        // A start replaces these, and would wait for each in turn.
-        std::hint::black_box(lanes(agents).fold(0, |all, lane| all ^ block.charted_arguments[lane].touch()));
         lanes(agents).fold(0, |updated, lane| {
             let transition = &chart.transitions[self.0[lane].position()];
             let stage = &chart.stages[usize::from(transition.stage)];
@@ -137,8 +171,8 @@ impl FlowchartPass {
             given.iter().for_each(|argument| block.masks[lane] |= argument.mask());
             let action = &tick.project.actions[stage.action];
             let differs = transition.starts.is_none() && {
-                let frame = scratch.read(tick, &block.data, lane, |reader| reader.frame(action, given));
-                arguments_differ(tick.world, (action, &frame), &block.charted_arguments[lane])
+                scratch.load_arguments(tick, &block.data, lane, action, given);
+                arguments_differ(tick.world, (action, &scratch.thinker.frame), &block.charted_arguments[lane])
             };
             updated | u64::from(differs) << lane
         })
@@ -190,24 +224,16 @@ fn has_cooled(tick: Tick, profile: &Profile, what: GuardIndex, alarm: &mut Time)
 }
 
 impl Block {
-    /// Those of these agents for whom a deadline has come.
-    fn overdue(&self, tick: Tick, chart: &Flowchart, agents: LaneSet) -> LaneSet {
-        lanes(agents).fold(0, |overdue, lane| {
-            let (timers, memory) = (
-                &chart.stages[usize::from(self.compact_states[lane].stage)].timers,
-                self.memory_of(tick.project, lane),
-            );
-            overdue
-                | u64::from(timers.iter().any(|timer| timer.is_deadline && memory[timer.word] <= tick.world.now))
-                    << lane
-        })
-    }
-
-    /// Sets the timers that a transition has entered, and has the agent wake for the first deadline.
+    /// Starts the cooldown that a transition has left, sets the timers that it has entered, and has the agent wake for the
+    /// first deadline.
     #[inline(always)]
     fn set_timers(&mut self, tick: Tick, chart: &Flowchart, lane: usize, transition: &Transition) {
         let memory =
             &mut self.memory[row(lane, tick.project.character(self.data.character).program.brain.memory_words)];
+        if let Some((what, word)) = transition.cools {
+            let (guards, now) = (&mut self.data.profiles[lane].extras_mut().guards, tick.world.now);
+            guards.set_timer(Use { what, target: None }, now.saturating_add(memory[word as usize]), now);
+        }
         for (position, timer) in chart.stages[usize::from(transition.stage)].timers.iter().enumerate() {
             if position >= usize::from(transition.kept_timers) {
                 memory[timer.word] = timer.length.saturating_add(if timer.is_deadline { tick.world.now } else { 0 });
@@ -219,24 +245,31 @@ impl Block {
 }
 
 impl ThinkScratch {
-    #[inline(always)]
-    fn read<T>(
-        &mut self,
-        Tick { project, world, .. }: Tick,
-        data: &AgentData,
-        lane: usize,
-        read: impl FnOnce(&mut Reader) -> T,
-    ) -> T {
-        let mut reader = View { project, world, data, lane }.reader();
-        let result = read(&mut reader);
-        reader.warnings.iter().for_each(|&warning| self.thinker.warn(warning));
-        result
-    }
-
     #[cold]
     #[inline(never)]
-    fn holds(&mut self, tick: Tick, data: &AgentData, lane: usize, formula: &Formula) -> bool {
-        self.read(tick, data, lane, |reader| reader.raw(formula)) != 0.0
+    fn holds(
+        &mut self,
+        tick: Tick,
+        data: &AgentData,
+        lane: usize,
+        (formula, column): &(Formula, Column),
+        sheet: SheetResults,
+    ) -> bool {
+        if let Some(results) = sheet.of(lane).get(column.0 as usize) {
+            return results[lane] != 0.0;
+        }
+        let mut reader = View { project: tick.project, world: tick.world, data, lane }.reader();
+        let holds = reader.raw(formula) != 0.0;
+        reader.warnings.iter().for_each(|&warning| self.thinker.warn(warning));
+        holds
+    }
+
+    /// Reads a stage's arguments into the thinker's frame.
+    #[inline(always)]
+    fn load_arguments(&mut self, tick: Tick, data: &AgentData, lane: usize, action: &Action, given: &[ValueExpr]) {
+        let mut reader = View { project: tick.project, world: tick.world, data, lane }.reader();
+        reader.fill_frame(action, given, &mut self.thinker.frame);
+        reader.warnings.iter().for_each(|&warning| self.thinker.warn(warning));
     }
 
     /// Gives a charted agent the arguments of this stage as they are now, and gives a copy of those.
@@ -245,9 +278,9 @@ impl ThinkScratch {
         self.executor.arguments.recycle(std::mem::take(&mut block.charted_arguments[lane]));
         let Some(given) = &stage.arguments else { return Arguments::default() };
         let action = &tick.project.actions[stage.action];
-        let frame = self.read(tick, &block.data, lane, |reader| reader.frame(action, given));
+        self.load_arguments(tick, &block.data, lane, action, given);
         block.charted_arguments[lane] =
-            make_arguments(&mut self.executor.arguments, tick.world, (action, &frame), None);
+            make_arguments(&mut self.executor.arguments, tick.world, (action, &self.thinker.frame), None);
         block.charted_arguments[lane].clone()
     }
 }

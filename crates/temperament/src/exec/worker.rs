@@ -1,13 +1,13 @@
 //! Running the thinks of one block, each in the cheapest way that gives the same result.
 
 use super::checks::CheckPass;
-use super::columns::{Columns, FEWEST_FOR_COLUMNS, SheetPass, Wide, fetch};
-use super::flowchart::FlowchartPass;
+use super::columns::{Columns, FEWEST_FOR_COLUMNS, SheetPass, SheetResults, Wide, fetch};
+use super::flowchart::{Decided, FlowchartPass};
 use super::inbox::Inbox;
 use super::scratch::ThinkScratch;
 use super::settings::Tick;
 use super::speculation::Speculations;
-use crate::definitions::Character;
+use crate::definitions::{Character, Flowchart, Program};
 use crate::store::{Block, LaneSet, Warnings, lanes};
 
 /// A sheet of cheap formulas pays only where it confirms many agents.
@@ -48,9 +48,7 @@ impl Worker {
                 lanes(thinking).for_each(|lane| self.walk(tick, character, block, lane, by_column));
                 continue;
             };
-            // A walk that reads the columns leaves its agent settled, which is cheaper still on later ticks.
-            let candidates = thinking & !block.suspended & (!by_column | block.resuming(tick.settings));
-            let decided = self.flowchart.follow(&mut self.scratch, tick, chart, block, candidates);
+            let decided = self.follow(tick, &character.program, chart, block, thinking, by_column);
             for lane in lanes(thinking & !decided.all | decided.emitting) {
                 if decided.emitting >> lane & 1 == 1 {
                     self.flowchart.emit(&mut self.scratch, tick, chart, block, lane);
@@ -76,15 +74,38 @@ impl Worker {
             |&lane: &usize| block.data.profiles[lane].extras.as_ref().is_some_and(|extras| !extras.searches.is_idle());
         let involved =
             lanes(thinking & !block.charted).filter(is_involved).fold(block.watching, |set, lane| set | 1 << lane);
-        let candidates = thinking & !involved & !block.suspended & (!by_column | block.resuming(tick.settings));
-        let decided = self.flowchart.follow(&mut self.scratch, tick, chart, block, candidates);
+        let decided = self.follow(tick, &character.program, chart, block, thinking & !involved, by_column);
         lanes(decided.emitting).for_each(|lane| self.flowchart.emit(&mut self.scratch, tick, chart, block, lane));
         decided.all
     }
 
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        tick: Tick,
+        program: &Program,
+        chart: &Flowchart,
+        block: &mut Block,
+        agents: LaneSet,
+        by_column: LaneSet,
+    ) -> Decided {
+        let sheet = SheetResults { columns: &self.columns.results, agents: by_column };
+        let decided = self.flowchart.follow(&mut self.scratch, tick, chart, block, agents & !block.suspended, sheet);
+        if by_column != 0 {
+            self.flowchart.settle(
+                tick,
+                program,
+                chart,
+                block,
+                SheetResults { agents: by_column & decided.all, ..sheet },
+            );
+        }
+        decided
+    }
+
     #[inline(never)]
     fn walk(&mut self, tick: Tick, character: &Character, block: &mut Block, lane: usize, by_column: LaneSet) {
-        let sheet = if by_column >> lane & 1 == 1 { &self.columns.results[..] } else { &[] };
+        let sheet = SheetResults { columns: &self.columns.results, agents: by_column }.of(lane);
         self.scratch.think(tick, character, block, lane, sheet, None);
     }
 
@@ -104,11 +125,7 @@ impl Worker {
     fn evaluate_sheet(&mut self, tick: Tick, character: &Character, block: &Block) -> LaneSet {
         let sheet = &character.program.sheet;
         let due = block.due & block.served_by(sheet);
-        let fewest = match &character.program.flowchart {
-            _ if sheet.is_dear => FEWEST_FOR_COLUMNS,
-            Some(chart) if chart.is_whole => return 0,
-            _ => FEWEST_FOR_CHEAP_COLUMNS,
-        };
+        let fewest = if sheet.is_dear { FEWEST_FOR_COLUMNS } else { FEWEST_FOR_CHEAP_COLUMNS };
         // An agent that only takes an outcome reads few conditions, or none.
         if sheet.steps.is_empty() || (due & !block.resuming(tick.settings)).count_ones() < fewest {
             return 0;

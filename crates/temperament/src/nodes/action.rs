@@ -88,7 +88,7 @@ impl Node for Do {
     }
 
     fn flow(&self) -> Flow<'_> {
-        Flow::Action(self.action, &self.arguments)
+        Flow::Action(self.action, &self.arguments, self.checks)
     }
 
     fn add_checks(&mut self, sheet: &mut SheetBuilder, _: NodeId) {

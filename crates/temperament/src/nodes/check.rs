@@ -51,7 +51,7 @@ impl Node for Check {
     }
 
     fn flow(&self) -> Flow<'_> {
-        Flow::Test(&self.test.expr)
+        Flow::Test(&self.test)
     }
 
     fn add_checks(&mut self, sheet: &mut SheetBuilder, _: NodeId) {

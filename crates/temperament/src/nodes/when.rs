@@ -83,7 +83,7 @@ impl Node for When {
     }
 
     fn flow(&self) -> Flow<'_> {
-        Flow::Guard { test: &self.test.expr, until: self.until.as_ref().map(|until| &until.expr) }
+        Flow::Guard { test: &self.test, until: self.until.as_ref() }
     }
 
     fn add_checks(&mut self, sheet: &mut SheetBuilder, _: NodeId) {

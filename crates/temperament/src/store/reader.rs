@@ -270,9 +270,29 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn frame(&mut self, action: &Action, given: &[ValueExpr]) -> Frame {
         let mut frame = Frame::new();
-        given.iter().for_each(|argument| frame.push(self.parts(argument)));
-        action.parameters[given.len()..].iter().for_each(|parameter| frame.push(parameter.default_parts()));
+        self.fill_frame(action, given, &mut frame);
         frame
+    }
+
+    /// Like [`frame`](Self::frame), without the copy.
+    #[inline(always)]
+    pub(crate) fn fill_frame(&mut self, action: &Action, given: &[ValueExpr], frame: &mut Frame) {
+        frame.clear();
+        for argument in given {
+            let parts =
+                self.own_number(argument).map_or_else(|| self.parts(argument), |number| [number, 0.0, 0.0, 0.0]);
+            frame.push(parts);
+        }
+        action.parameters[given.len()..].iter().for_each(|parameter| frame.push(parameter.default_parts()));
+    }
+
+    /// A value that is simply one of the agent's own columns, as most arguments are.
+    #[inline(always)]
+    fn own_number(&self, expr: &ValueExpr) -> Option<f32> {
+        let [part] = &expr.parts[..] else { return None };
+        let [Op::Read(slot)] = *part.formula.ops() else { return None };
+        let Input::Own(column) = self.view.project.inputs[slot.index()] else { return None };
+        Some(self.view.column(column as usize)).filter(|number| number.is_finite())
     }
 
     pub(crate) fn value(&mut self, expr: &ValueExpr) -> Value {

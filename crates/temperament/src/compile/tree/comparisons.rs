@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::definitions::{Flowchart, Input, Jump, Project, Test};
+use crate::definitions::{Column, Flowchart, Input, Jump, Project, Test};
 use crate::formula::{Binary, DirtyMask, Expr, Formula, Op, Slot, Unary};
 
 /// A condition with more operators than this, named values included, stays a formula.
@@ -82,7 +82,7 @@ impl Flowchart {
         &mut self,
         project: &Project,
         copies: &mut Copies,
-        condition: &Expr,
+        (condition, column): (&Expr, Column),
         no: Jump,
         yes: Jump,
     ) -> Jump {
@@ -93,11 +93,10 @@ impl Flowchart {
             Some(logic) => self.add_logic(&logic, condition.mask, no, yes),
             None => {
                 let formula = *copies.entry(std::ptr::from_ref(condition)).or_insert_with(|| {
-                    self.formulas.push(condition.formula.clone());
+                    self.formulas.push((condition.formula.clone(), column));
                     self.formulas.len() as u32 - 1
                 });
-                let column = Test::NO_COLUMN;
-                self.add_test(Test { column, low: 0.0, high: 0.0, formula, mask: condition.mask, next: [no, yes] })
+                self.add_test(Test::of_kind(Test::NO_COLUMN, formula, condition.mask, [no, yes]))
             }
         }
     }

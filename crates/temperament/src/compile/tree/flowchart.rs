@@ -6,14 +6,18 @@ use super::analysis::Analysis;
 use super::comparisons::Copies;
 use super::flow::Flow;
 use crate::commands::{Outcome, StopReason};
-use crate::definitions::{Brain, Flowchart, Jump, NodeId, NodeStatus, Project, Stage, StageTimer, Test, Transition};
+use crate::definitions::{
+    Brain, Column, Condition, Flowchart, Jump, NodeId, NodeStatus, Project, Stage, StageTimer, Test, Transition,
+};
 use crate::formula::{DirtyMask, Expr};
-use crate::value::ActionId;
+use crate::value::{ActionId, GuardIndex};
 
 /// Each action has its own copy of the tests before it, so a flowchart grows with the square of its brain.
 const MOST_NODES: usize = 256;
 /// Each stage has a copy of its arguments.
 const MOST_ARGUMENTS: usize = 16;
+/// Each transition has a test for each deadline that goes on running.
+const MOST_DEADLINES: usize = 4;
 
 impl Flowchart {
     /// `None` where the executor would do nearly every think.
@@ -32,6 +36,8 @@ impl Flowchart {
         }
         let arguments = chart.stages.iter().flat_map(|stage| stage.arguments.iter().flatten());
         chart.mask = arguments.fold(DirtyMask::NOTHING, |mask, argument| mask | argument.mask());
+        chart.unchecked_mask =
+            brain.nodes.iter().fold(DirtyMask::NOTHING, |mask, node| mask | unchecked_mask(project, node.kind.flow()));
         chart.has_arguments = chart.stages.iter().any(|stage| stage.arguments.is_some());
         chart.has_timers = chart.stages.iter().any(|stage| !stage.timers.is_empty());
         let mut copies = Copies::new();
@@ -52,6 +58,23 @@ impl Flowchart {
     }
 }
 
+/// What a node reads that no check by column covers.
+fn unchecked_mask(project: &Project, flow: Flow) -> DirtyMask {
+    let unless_checked = |checks: u32, mask| if checks == 0 { mask } else { DirtyMask::NOTHING };
+    let of = |condition: &Condition| unless_checked(condition.check, condition.expr.mask);
+    match flow {
+        Flow::Action(index, given, checks) => {
+            let needs = project.actions[index].needs.as_ref().map_or(DirtyMask::NOTHING, |needs| needs.mask);
+            given.iter().fold(needs, |mask, argument| mask | unless_checked(checks, argument.mask()))
+        }
+        Flow::Test(test) => of(test),
+        Flow::Guard { test, until } => of(test) | until.map_or(DirtyMask::NOTHING, of),
+        Flow::Walk | Flow::Timeout(_) | Flow::Cooldown(..) | Flow::InOrder { .. } | Flow::Pass { .. } => {
+            DirtyMask::NOTHING
+        }
+    }
+}
+
 /// The status of a plain node while this child runs. `None` for any other node.
 fn status_for(brain: &Brain, node: NodeId, child: NodeId) -> Option<NodeStatus> {
     match brain.nodes[node].kind.flow() {
@@ -63,7 +86,7 @@ fn status_for(brain: &Brain, node: NodeId, child: NodeId) -> Option<NodeStatus> 
 
 /// `None` unless the node is an action that reads no more than its arguments while it runs, and all above it are plain.
 fn stage_at(project: &Project, brain: &Brain, leaf: NodeId) -> Option<Stage> {
-    let Flow::Action(index, given) = brain.nodes[leaf].kind.flow() else { return None };
+    let Flow::Action(index, given, checks) = brain.nodes[leaf].kind.flow() else { return None };
     let (action, unknown) = (&project.actions[index], DirtyMask::SEARCH | DirtyMask::TARGET | DirtyMask::ARGUMENTS);
     let has_plain_arguments = action.conditions().next().is_none()
         && action.parameters.len() <= MOST_ARGUMENTS
@@ -79,7 +102,15 @@ fn stage_at(project: &Project, brain: &Brain, leaf: NodeId) -> Option<Stage> {
     }
     timers.reverse();
     let arguments = (!action.is_bare()).then(|| given.to_vec());
-    Some(Stage { statuses, action: index, has_effects: action.has_effects(), timers, arguments, ..Stage::default() })
+    Some(Stage {
+        statuses,
+        action: index,
+        has_effects: action.has_effects(),
+        timers,
+        arguments,
+        checks,
+        ..Stage::default()
+    })
 }
 
 fn timer_of(brain: &Brain, node: NodeId) -> Option<StageTimer> {
@@ -97,10 +128,12 @@ struct Trail {
     /// Why the running action stops, unless the think comes back to it.
     reason: StopReason,
     restless: bool,
+    /// Whether the child of the last running `Cooldown` to end has succeeded.
+    has_earned_cooling: Option<bool>,
 }
 
 impl Trail {
-    const NEW: Self = Self { reason: StopReason::Preempted, restless: false };
+    const NEW: Self = Self { reason: StopReason::Preempted, restless: false, has_earned_cooling: None };
 
     fn restless_if(self, restless: bool) -> Self {
         Self { restless: self.restless || restless, ..self }
@@ -154,16 +187,16 @@ impl<'a> Think<'a> {
                 Some(outcome) => self.end(node, outcome == Outcome::Success, trail),
                 None => self.switch_to(Some(node), trail),
             },
-            Flow::Action(index, _) if self.chart.stage_at[node].is_some() => {
+            Flow::Action(index, ..) if self.chart.stage_at[node].is_some() => {
                 let start = self.switch_to(Some(node), trail);
                 match &self.project.actions[index].needs {
-                    Some(needs) => self.guard(node, needs, start, trail),
+                    Some(needs) => self.guard(node, (needs, Column::NONE), start, trail),
                     None => start,
                 }
             }
             Flow::Test(test) => {
                 let success = self.end(node, true, trail);
-                self.guard(node, test, success, trail)
+                self.guard(node, (&test.expr, test.column), success, trail)
             }
             Flow::Guard { test, until } => {
                 let go_on = self.visit(node + 1, trail.restless_if(!runs && until.is_some()));
@@ -171,9 +204,9 @@ impl<'a> Think<'a> {
                 match until.filter(|_| runs) {
                     Some(until) => {
                         let failure = self.end(node, false, trail);
-                        self.chart.add_condition(self.project, self.copies, until, go_on, failure)
+                        self.chart.add_condition(self.project, self.copies, (&until.expr, until.column), go_on, failure)
                     }
-                    None => self.guard(node, test, go_on, trail),
+                    None => self.guard(node, (&test.expr, test.column), go_on, trail),
                 }
             }
             Flow::InOrder { is_reactive: false, .. } => {
@@ -181,15 +214,8 @@ impl<'a> Think<'a> {
             }
             Flow::Cooldown(name, _) if !runs => {
                 let next = [self.end(node, false, trail), self.visit(node + 1, trail)];
-                self.chart.has_timers = true;
-                self.chart.add_test(Test {
-                    column: Test::TIMER,
-                    low: 0.0,
-                    high: 0.0,
-                    formula: name.0,
-                    mask: DirtyMask::NOTHING,
-                    next,
-                })
+                (self.chart.has_timers, self.chart.has_cooldowns) = (true, true);
+                self.chart.add_test(Test::of_kind(Test::TIMER, name.0, DirtyMask::NOTHING, next))
             }
             Flow::InOrder { is_reactive: true, .. } | Flow::Pass { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => {
                 self.visit(node + 1, trail)
@@ -199,7 +225,7 @@ impl<'a> Think<'a> {
     }
 
     /// A node that fails unless a condition holds.
-    fn guard(&mut self, node: NodeId, condition: &Expr, then: Jump, trail: Trail) -> Jump {
+    fn guard(&mut self, node: NodeId, condition: (&Expr, Column), then: Jump, trail: Trail) -> Jump {
         let failure = self.end(node, false, trail);
         self.chart.add_condition(self.project, self.copies, condition, failure, then)
     }
@@ -219,6 +245,9 @@ impl<'a> Think<'a> {
             Flow::Pass { on_success, on_failure } => {
                 self.end(parent, if success { on_success } else { on_failure }, trail)
             }
+            Flow::Cooldown(..) if self.runs(parent) => {
+                self.end(parent, success, Trail { has_earned_cooling: Some(success), ..trail })
+            }
             Flow::Cooldown(..) if success => Jump::WALK,
             Flow::InOrder { .. } | Flow::Guard { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => {
                 self.end(parent, success, trail)
@@ -237,9 +266,10 @@ impl<'a> Think<'a> {
         let (left, kept): (Vec<_>, Vec<_>) = (self.running.into_iter().flat_map(|leaf| brain.ancestry(leaf)))
             .filter_map(|node| Some((node, timer_of(brain, node)?)))
             .partition(|&(node, _)| next.is_none_or(|next| !brain.subtree(node).contains(&next)));
-        if left.iter().any(|(_, timer)| !timer.is_deadline) {
+        let deadlines: Vec<_> = kept.iter().filter(|(_, timer)| timer.is_deadline).collect();
+        let Some(cools) = self.cooling(&left, trail).filter(|_| deadlines.len() <= MOST_DEADLINES) else {
             return Jump::WALK;
-        }
+        };
         let [from, to] = [self.running, next].map(|leaf| &self.chart.stages[usize::from(self.stage_of(leaf))]);
         let (id, moves_on) = (|stage: &Stage| ActionId(self.project.actions.id(stage.action)), next != self.running);
         let transition = Transition {
@@ -247,9 +277,35 @@ impl<'a> Think<'a> {
             ends: (moves_on && self.running.is_some()).then(|| (id(from), trail.reason)),
             starts: (moves_on && next.is_some()).then(|| id(to)),
             has_effects: to.has_effects,
-            restless: trail.restless,
+            restless: trail.restless || cools.is_some(),
             kept_timers: kept.len() as u8,
+            cools,
         };
-        self.chart.add_transition(transition)
+        let read = from.arguments.iter().flatten().fold(DirtyMask::NOTHING, |mask, argument| mask | argument.mask());
+        let mut jump = self.chart.add_transition(transition);
+        for (depth, &&(node, timer)) in deadlines.iter().enumerate().rev() {
+            // An action that runs on has its arguments read before its timeout halts it.
+            let (mask, expired) = match depth {
+                0 if !moves_on => (read, self.end(node, false, Trail { reason: StopReason::Timeout, ..trail })),
+                _ => (DirtyMask::NOTHING, Jump::WALK),
+            };
+            jump = self.chart.add_test(Test::of_kind(Test::DEADLINE, timer.word as u32, mask, [jump, expired]));
+        }
+        jump
+    }
+
+    /// The cooldown that starts as the think leaves these nodes, if any. `None` where only the executor can tell.
+    fn cooling(&self, left: &[(NodeId, StageTimer)], trail: Trail) -> Option<Option<(GuardIndex, u32)>> {
+        let name_of = |node: NodeId| match self.brain.nodes[node].kind.flow() {
+            Flow::Cooldown(name, _) => Some(name),
+            _ => None,
+        };
+        let mut cooldowns = left.iter().filter_map(|&(node, timer)| Some((name_of(node)?, timer.word as u32)));
+        let Some((name, word)) = cooldowns.next() else { return Some(None) };
+        // A namesake further on would see the timer that has just started.
+        let has_namesake = (0..self.brain.nodes.len()).filter(|&node| name_of(node) == Some(name)).count() > 1;
+        // One that is halted with an outcome in may have failed.
+        let cools = trail.has_earned_cooling.or(self.outcome.is_none().then_some(true))?;
+        (!has_namesake && cooldowns.next().is_none()).then_some(cools.then_some((name, word)))
     }
 }

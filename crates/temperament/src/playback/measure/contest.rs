@@ -54,9 +54,9 @@ impl<'e> Contest<'e> {
             let (child, parent) = (pair[0], pair[1]);
             match self.brain.nodes[parent].kind.flow() {
                 Flow::Guard { until: Some(until), .. } if self.statuses[parent].is_running() => {
-                    margins.push(-probe.margin(until));
+                    margins.push(-probe.margin(&until.expr));
                 }
-                Flow::Guard { test, .. } => margins.push(probe.margin(test)),
+                Flow::Guard { test, .. } => margins.push(probe.margin(&test.expr)),
                 Flow::InOrder { goes_on, is_reactive } if is_reactive || !self.statuses[child].is_running() => {
                     let earlier = self.brain.children(parent).take_while(|&other| other < child);
                     let entries = earlier.filter_map(|other| self.entry(probe, other));
@@ -73,9 +73,9 @@ impl<'e> Contest<'e> {
         loop {
             match self.brain.nodes[node].kind.flow() {
                 Flow::Guard { until: Some(until), .. } if self.statuses[node].is_running() => {
-                    return Some(-probe.margin(until));
+                    return Some(-probe.margin(&until.expr));
                 }
-                Flow::Test(test) | Flow::Guard { test, .. } => return Some(probe.margin(test)),
+                Flow::Test(test) | Flow::Guard { test, .. } => return Some(probe.margin(&test.expr)),
                 Flow::InOrder { goes_on: true, .. } | Flow::Pass { on_success: true, on_failure: false } => {
                     node = self.brain.children(node).next()?;
                 }
