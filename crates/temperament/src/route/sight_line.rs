@@ -8,6 +8,10 @@ use crate::value::{Extremes, Position};
 /// Stands for whatever lies outside the map, which blocks like a wall.
 pub(super) const BEYOND: Cell = Cell::new(u16::MAX, u16::MAX);
 
+const WHOLE_PER_CELL: f64 = (1_u64 << 40) as f64;
+/// More than the whole numbers and the fractions can come to differ by, on the longest line of the largest map.
+const NEAR_A_CORNER: i64 = 1 << 24;
+
 /// A blocked cell that hides one point from the other, or `None` if nothing does.
 ///
 /// The cells of the two ends do not count, so that a tree can be seen. A line may graze the corner of a blocked cell,
@@ -46,12 +50,14 @@ pub(crate) fn first_obstacle(grid: &Grid, a: Position, b: Position) -> Option<Ce
     None
 }
 
-/// The same walk without a branch on its direction. `None` for a line that meets a corner or leaves the map.
+/// The same walk without a branch on its direction. `None` for a line that comes near a corner or leaves the map.
+///
+/// Each step waits for the one before, so it counts in whole numbers, which are the quickest to add and to compare.
 #[inline(always)]
 fn walk_between_corners(
     grid: &Grid,
     (start, end): (Cell, Cell),
-    mut lead: f64,
+    lead: f64,
     (width, height): (f64, f64),
 ) -> Option<Option<Cell>> {
     if !grid.contains(start) || !grid.contains(end) {
@@ -59,12 +65,16 @@ fn walk_between_corners(
     }
     let (mut index, row) = (grid.index(start), usize::from(grid.width()));
     let down = if end.y < start.y { row.wrapping_neg() } else { row };
+    let [mut lead, width, height] = [lead, width, height].map(|length| (length * WHOLE_PER_CELL) as i64);
     for _ in 1..u32::from(end.x - start.x) + u32::from(end.y.abs_diff(start.y)) {
-        if lead == 0.0 {
+        if lead.abs() < NEAR_A_CORNER {
             return None;
         }
-        let (step, change) = select_unpredictable(lead < 0.0, (1, height.to_bits()), (down, (-width).to_bits()));
-        (index, lead) = (index.wrapping_add(step), lead + f64::from_bits(change));
+        (index, lead) = select_unpredictable(
+            lead < 0,
+            (index.wrapping_add(1), lead + height),
+            (index.wrapping_add(down), lead - width),
+        );
         if !*grid.open.get(index)? {
             return Some(Some(grid.cell_at(index)));
         }

@@ -6,7 +6,7 @@ use super::cone::FieldOfView;
 use super::definition::{Senses, Sight};
 use super::facing::facing_of;
 use super::state::Glimpse;
-use crate::store::{Reader, Squares};
+use crate::store::{Reader, Squares, lanes};
 use crate::value::{EntityId, Position};
 
 /// What a look counts for before it finds anything.
@@ -53,30 +53,57 @@ pub(super) fn look(reader: &mut Reader, entities: &Squares, found: &mut Vec<Glim
         }
         keep_from(found, first, |glimpse| {
             checks += walls.map_or(0, |map| map.geometry.line_work(eyes, glimpse.at));
-            let is_clear = walls.is_none_or(|map| map.first_obstacle(eyes, glimpse.at).is_none());
-            let entity = is_clear.then(|| view.world.entities.get(glimpse.handle as f32)).flatten();
-            entity.inspect(|entity| glimpse.entity = entity.id).is_some()
+            // Asked for first, the entity arrives from memory during the walk.
+            let Some(entity) = view.world.entities.get(glimpse.handle as f32) else { return false };
+            glimpse.entity = entity.id;
+            walls.is_none_or(|map| map.first_obstacle(eyes, glimpse.at).is_none())
         });
     }
     checks
 }
 
-/// Visits the entities that pass the field's sieve. Which will is anyone's guess, so no branch depends on that.
+/// Entities by coordinate, so that the processor sifts several at a time.
+#[derive(Default)]
+struct Batch {
+    handles: [u32; Self::SIZE],
+    coordinates: [[f32; Self::SIZE]; 3],
+}
+
+impl Batch {
+    const SIZE: usize = 32;
+
+    #[inline(always)]
+    fn at(&self, index: usize) -> Position {
+        let [x, y, z] = &self.coordinates;
+        Position { x: x[index], y: y[index], z: z[index] }
+    }
+
+    /// Visits those of the first `count` that pass. Which will is anyone's guess, so no branch depends on that.
+    #[inline(never)]
+    fn sift(&self, count: usize, sieve: &impl Fn(Position) -> bool, visit: &mut impl FnMut(u32, Position)) {
+        let passed = (0..Self::SIZE).fold(0_u32, |passed, index| passed | u32::from(sieve(self.at(index))) << index);
+        for index in lanes(u64::from(passed) & ((1 << count) - 1)) {
+            visit(self.handles[index], self.at(index));
+        }
+    }
+}
+
+/// Visits the entities that pass the field's sieve.
 #[inline]
 fn in_view(field: &FieldOfView, entities: &Squares, map: Option<u32>, mut visit: impl FnMut(u32, Position)) {
-    const BATCH: usize = 32;
     let (sieve, (low, high)) = (field.sieve(), field.bounds());
-    let (mut batch, mut count) = ([(0, Position::default()); BATCH], 0);
+    let (mut batch, mut count) = (Batch::default(), 0);
     for map in [map].into_iter().chain(map.map(|_| None)) {
         entities.in_box(map, low, high, |handle, at| {
-            batch[count % BATCH] = (handle, at);
-            count += usize::from(sieve(at));
-            if count == BATCH {
-                batch[..std::mem::take(&mut count)].iter().for_each(|&(handle, at)| visit(handle, at));
+            let ([x, y, z], index) = (&mut batch.coordinates, count % Batch::SIZE);
+            (batch.handles[index], x[index], y[index], z[index]) = (handle, at.x, at.y, at.z);
+            count += 1;
+            if count == Batch::SIZE {
+                batch.sift(std::mem::take(&mut count), &sieve, &mut visit);
             }
         });
     }
-    batch[..count].iter().for_each(|&(handle, at)| visit(handle, at));
+    batch.sift(count, &sieve, &mut visit);
 }
 
 /// Like `retain_mut`, for the part from `first` on.
@@ -84,10 +111,8 @@ fn in_view(field: &FieldOfView, entities: &Squares, map: Option<u32>, mut visit:
 fn keep_from(found: &mut Vec<Glimpse>, first: usize, mut keeps: impl FnMut(&mut Glimpse) -> bool) {
     let mut kept = first;
     for next in first..found.len() {
-        let mut glimpse = found[next];
-        let is_kept = keeps(&mut glimpse);
-        found[kept] = glimpse;
-        kept += usize::from(is_kept);
+        found[kept] = found[next];
+        kept += usize::from(keeps(&mut found[kept]));
     }
     found.truncate(kept);
 }
