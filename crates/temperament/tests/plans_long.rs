@@ -12,13 +12,14 @@ use plans_support::Desk;
 use temperament::PlanOutcome::{Found, OutOfBudget};
 use temperament::{Crowd, Definitions};
 
-const FACTS: [&str; 6] = ["energy", "hunger", "ore", "ingots", "gold", "pick"];
+const FACTS: [&str; 7] = ["energy", "hunger", "ore", "ingots", "gold", "pick", "place"];
 const ENERGY: usize = 0;
 const HUNGER: usize = 1;
 const ORE: usize = 2;
 const INGOTS: usize = 3;
 const GOLD: usize = 4;
 const PICK: usize = 5;
+const PLACE: usize = 6;
 
 /// Energy and hunger are kept from 0 to this.
 const FULL: i32 = 100;
@@ -34,6 +35,16 @@ struct Action {
     most: Vec<(usize, i32)>,
     adds: Vec<(usize, i32)>,
     cost: i32,
+}
+
+fn action(
+    name: &'static str,
+    least: &[(usize, i32)],
+    most: &[(usize, i32)],
+    adds: &[(usize, i32)],
+    cost: i32,
+) -> Action {
+    Action { name, least: least.to_vec(), most: most.to_vec(), adds: adds.to_vec(), cost }
 }
 
 impl Action {
@@ -70,13 +81,6 @@ impl Economy {
     fn random(seed: u64, gold: i32) -> Self {
         let mut dice = Dice::new(seed);
         let mut one_of = |choices: &[i32]| choices[dice.below(choices.len())];
-        let action = |name, least: &[_], most: &[_], adds: &[_], cost| Action {
-            name,
-            least: least.to_vec(),
-            most: most.to_vec(),
-            adds: adds.to_vec(),
-            cost,
-        };
         let (effort, spare, batch, price) =
             (one_of(&[10, 20, 30]), one_of(&[0, 0, 20]), one_of(&[2, 3]), one_of(&[8, 14]));
         let (tiring, fit, fed) =
@@ -92,7 +96,30 @@ impl Economy {
             action("sell_ore", &[(ORE, 1)], &[], &[(ORE, -1), (GOLD, one_of(&[1, 2]))], 1),
             action("sell_ingot", &[(INGOTS, 1)], &[], &[(INGOTS, -1), (GOLD, one_of(&[7, 10]))], 1),
         ];
-        Self { start: [one_of(&[20, FULL]), one_of(&[0, 50]), 0, 0, 0, 0], actions, gold }
+        Self { start: [one_of(&[20, FULL]), one_of(&[0, 50]), 0, 0, 0, 0, 0], actions, gold }
+    }
+
+    /// Bed, table, mine and market lie along a road, and the miner can carry little. So some waste cannot be avoided.
+    /// Some miners cannot sleep or eat until they must, and for them more is not always better.
+    fn on_a_road(seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let mut one_of = |choices: &[i32]| choices[dice.below(choices.len())];
+        let at = |place, mut action: Action| {
+            action.least.push((PLACE, place));
+            action.most.push((PLACE, place));
+            action
+        };
+        let (effort, walk) = ((ENERGY, -one_of(&[15, 25])), (ENERGY, -one_of(&[1, 5])));
+        let actions = vec![
+            at(0, action("sleep", &[], &[(ENERGY, one_of(&[FULL, FULL, 20]))], &[(ENERGY, one_of(&[30, 50]))], 2)),
+            at(1, action("eat", &[(HUNGER, one_of(&[0, 0, 70]))], &[], &[(HUNGER, -one_of(&[25, 40]))], 1)),
+            at(2, action("mine", &[(ENERGY, 30)], &[(HUNGER, 75), (ORE, 0)], &[effort, (HUNGER, 15), (ORE, 1)], 2)),
+            at(3, action("sell", &[(ORE, 1)], &[], &[(ORE, -1), (GOLD, 1)], 1)),
+            action("nap", &[], &[], &[(ENERGY, 5)], 3),
+            action("walk_out", &[], &[(PLACE, 2)], &[(PLACE, 1), walk], 1),
+            action("walk_back", &[(PLACE, 1)], &[], &[(PLACE, -1), walk], 1),
+        ];
+        Self { start: [50, 25, 0, 0, 0, 0, 0], actions, gold: 16 }
     }
 
     fn ron(&self) -> String {
@@ -164,7 +191,25 @@ fn counted_plans_cost_what_a_plain_search_finds() {
             counted += u32::from(answer.expanded == PLAIN_SEARCH);
         }
     }
-    assert!(counted >= 15, "{counted}");
+    assert!(counted >= 22, "{counted}");
+}
+
+#[test]
+fn leaving_out_poorer_states_never_loses_the_cheapest_plan() {
+    let mut expanded = Vec::new();
+    for seed in 0..12 {
+        let economy = Economy::on_a_road(seed);
+        let [mut desk, _] = Desk::both(&economy.ron());
+        let (answer, cheapest) = (desk.plan(), economy.cheapest());
+        assert_eq!(answer.outcome, Found { cost: cheapest }, "seed {seed}");
+        assert_eq!(economy.cost_of(&answer.actions), Some(cheapest), "seed {seed}");
+        if seed == 0 {
+            let mut dice = Dice::new(seed);
+            assert_eq!(desk.plan_in_slices(|| dice.below(50) as u64), answer);
+        }
+        expanded.push(answer.expanded);
+    }
+    assert!(expanded.iter().all(|count| (PLAIN_SEARCH + 1..10_000).contains(count)), "{expanded:?}");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod check;
 mod condition;
 mod counting;
 mod domain;
+mod dominance;
 mod heuristic;
 mod landmarks;
 mod lists;

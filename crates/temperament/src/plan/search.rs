@@ -2,6 +2,7 @@
 
 use super::check::Replay;
 use super::counting::{Advance, Attempt};
+use super::dominance::Dominance;
 use super::heuristic::{Heuristic, NodeView};
 use super::open_list::OpenList;
 use super::pattern_database::CostScaling;
@@ -21,7 +22,8 @@ const RESTART_STATES_WITH_PDB: usize = 2048;
 /// heuristic would only slow it.
 const RESTART_OPEN_NODES: usize = 16;
 
-/// A search over numbers that has spent this many expansions tries to count its actions.
+/// A search over numbers that has spent this many expansions tries to count its actions, and from then on leaves
+/// out the states that others outdo.
 const COUNT_AFTER: u64 = 2000;
 
 /// An expansion costs one more unit of budget for each this many actions that it tries.
@@ -48,6 +50,7 @@ pub(crate) struct Search {
     /// Work, in expansions, that is done but not yet counted in `expanded`. It is charged before the next expansion.
     uncharged: u64,
     attempt: Attempt,
+    dominance: Option<Dominance>,
     is_hasty: bool,
     /// The cost of the cheapest plan so far, and its last node and action.
     best_cost: f32,
@@ -99,6 +102,7 @@ impl Search {
     #[inline]
     fn start_from_state(&mut self, domain: &Domain) {
         (self.best_cost, self.best_end) = (f32::INFINITY, None);
+        self.dominance = None;
         self.registry.clear();
         self.open.clear();
         let estimate = self.quick_estimate(domain, self.state[0]);
@@ -138,7 +142,7 @@ impl Search {
 
     /// The bytes that the states of this search need, however much room there is.
     pub(crate) fn stored_bytes(&self) -> usize {
-        self.registry.stored_bytes(self.state.len())
+        self.registry.stored_bytes(self.state.len()) + self.dominance.as_ref().map_or(0, Dominance::stored_bytes)
     }
 
     /// The cost of the plan that was found, travel included.
@@ -224,6 +228,9 @@ impl Search {
                 continue;
             }
             self.open.pop();
+            if !PLAIN && self.expanded >= COUNT_AFTER && self.is_outdone(domain, index) {
+                continue;
+            }
             self.expanded += 1;
             self.state[..width].copy_from_slice(self.registry.state(index, width));
             if self.uses_heuristic {
@@ -245,6 +252,17 @@ impl Search {
                 self.expand::<PLAIN, false>(domain, index);
             }
         }
+    }
+
+    /// Closes a node if another makes it pointless.
+    #[inline(never)]
+    fn is_outdone(&mut self, domain: &Domain, index: usize) -> bool {
+        let dominance = self.dominance.get_or_insert_with(|| Dominance::new(domain, &self.query_costs));
+        let (state, cost) = (self.registry.state(index, domain.layout.width), self.registry.nodes[index].cost);
+        let is_outdone = dominance.is_outdone(domain, state, cost);
+        self.uncharged += dominance.take_expansions();
+        self.registry.nodes[index].is_expanded = is_outdone;
+        is_outdone
     }
 
     #[inline(always)]
@@ -283,6 +301,9 @@ impl Search {
     fn expand<const PLAIN: bool, const HEURISTIC: bool>(&mut self, domain: &Domain, parent: usize) {
         self.registry.nodes[parent].is_expanded = true;
         let from = self.registry.nodes[parent];
+        if let Some(dominance) = self.dominance.as_mut().filter(|_| !PLAIN) {
+            dominance.note_expanded(domain, &self.state, from.cost);
+        }
         let first_word = self.state[0];
         let mut tries = domain.successor_generators.len() as u64;
         for (block, generator) in domain.successor_generators.iter().enumerate() {

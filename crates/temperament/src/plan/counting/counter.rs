@@ -54,7 +54,8 @@ enum Stage {
     /// What must be done before this action can first be taken.
     HeadStart(Gate, IntegerProgram),
     Whole(IntegerProgram),
-    Order(Sequencer),
+    /// With the program, for counts that have no order.
+    Order(Sequencer, IntegerProgram),
 }
 
 #[derive(Debug)]
@@ -125,10 +126,15 @@ impl Counter {
                 Advance::Done(counts) if counts.iter().map(|&count| u64::from(count)).sum::<u64>() > MOST_STEPS => {
                     return Advance::Failed;
                 }
-                Advance::Done(counts) => self.stage = Stage::Order(Sequencer::new(&self.gauges, counts, start)),
+                Advance::Done(counts) => {
+                    self.stage = Stage::Order(Sequencer::new(&self.gauges, counts, start), std::mem::take(program));
+                }
                 Advance::Failed => return Advance::Failed,
             },
-            Stage::Order(sequencer) => return sequencer.advance(domain, values, &self.gauges, &mut self.work),
+            Stage::Order(sequencer, program) => match sequencer.advance(domain, values, &self.gauges, &mut self.work) {
+                Advance::Failed => self.stage = Stage::Whole(std::mem::take(program)),
+                advance => return advance,
+            },
         }
         Advance::Going
     }

@@ -124,7 +124,8 @@ fn rounding_error(start: f64, updates: &[Update], bounds: impl Iterator<Item = f
     if is_exact(1.0) || is_exact(1.0 / 64.0) { 0.0 } else { error }
 }
 
-fn updates_of(domain: &Domain, query: &QueryCosts, fact: usize) -> Option<Vec<Update>> {
+/// What each action does to a fact. `None` if an effect on it has an unknown form.
+pub(in crate::plan) fn updates_of(domain: &Domain, query: &QueryCosts, fact: usize) -> Option<Vec<Update>> {
     let constant = |slot: usize| (domain.layout.storage[slot] == Storage::Query).then(|| query.values[slot]);
     let update = |(action, cost): (&Action, &f32)| {
         let effect = domain.spec.actions[action.source].effects.iter().rfind(|(changed, _)| *changed == fact);

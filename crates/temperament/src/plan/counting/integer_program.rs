@@ -46,7 +46,7 @@ type Ranges = Vec<[u32; 2]>;
 
 #[derive(Debug)]
 enum Node {
-    Whole(Vec<u32>),
+    Whole(Ranges, Vec<u32>),
     /// To be split into where a count is at most this, and where it is more.
     Split(Ranges, usize, u32),
     Unsolved(Ranges),
@@ -81,10 +81,14 @@ impl IntegerProgram {
         if let Relaxation::Solved { reduced_costs, .. } = self.relax(ranges, work) { Some(reduced_costs) } else { None }
     }
 
+    /// After it has given counts, it goes on to the next cheapest.
     pub(super) fn advance(&mut self, work: &mut usize) -> Advance<Vec<u32>> {
         let Some((Reverse(bound), _, index)) = self.open.pop() else { return Advance::Failed };
         match self.nodes[index].take() {
-            Some(Node::Whole(counts)) => return Advance::Done(counts),
+            Some(Node::Whole(ranges, counts)) => {
+                self.keep_all_but(&counts, bound.0, ranges);
+                return Advance::Done(counts);
+            }
             Some(Node::Split(mut lower, action, most)) => {
                 let mut upper = lower.clone();
                 (lower[action][1], upper[action][0]) = (most, most + 1);
@@ -100,8 +104,22 @@ impl IntegerProgram {
         Advance::Going
     }
 
+    /// Leaves the rest of these ranges to be searched: where the first count differs, else the second, and so on.
+    fn keep_all_but(&mut self, counts: &[u32], bound: f64, mut ranges: Ranges) {
+        for (action, &count) in counts.iter().enumerate() {
+            let [least, most] = ranges[action];
+            let (fewer, more) =
+                ((count > least).then(|| [least, count - 1]), (count < most).then(|| [count + 1, most]));
+            for range in fewer.into_iter().chain(more) {
+                ranges[action] = range;
+                self.push(bound, Node::Unsolved(ranges.clone()));
+            }
+            ranges[action] = [count; 2];
+        }
+    }
+
     fn push(&mut self, bound: f64, node: Node) {
-        self.open.push((Reverse(bound.into()), matches!(node, Node::Whole(_)), self.nodes.len()));
+        self.open.push((Reverse(bound.into()), matches!(node, Node::Whole(..)), self.nodes.len()));
         self.nodes.push(Some(node));
     }
 
@@ -154,7 +172,7 @@ impl IntegerProgram {
         let node = match (doubt, fractions.min_by(|(_, a), (_, b)| a.total_cmp(b))) {
             (Some(action), _) => Node::Split(ranges, action, 0),
             (None, Some((action, &value))) => Node::Split(ranges, action, value as u32),
-            (None, None) => Node::Whole(values.iter().map(|&value| libm::round(value) as u32).collect()),
+            (None, None) => Node::Whole(ranges, values.iter().map(|&value| libm::round(value) as u32).collect()),
         };
         self.push(bound, node);
         Advance::Going

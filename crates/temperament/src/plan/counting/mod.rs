@@ -2,7 +2,7 @@
 //!
 //! A* must tell apart every order of the same steps, which is hopeless for hundreds of them. So an integer program first
 //! finds how often each action has to be taken at least, whatever the order. If those very steps can be put in an order that
-//! works, no plan is cheaper. If they cannot, nothing is learned, and A* goes on.
+//! works, no plan is cheaper. If they cannot, the next cheapest counts are tried, for as long as the allowance lasts.
 
 mod advance;
 mod attempt;
@@ -17,4 +17,6 @@ mod update;
 
 pub(super) use advance::Advance;
 pub(super) use attempt::Attempt;
+pub(super) use gauge::updates_of;
 pub(super) use lower_bound::LowerBound;
+pub(super) use update::Update;

@@ -5,7 +5,7 @@ use crate::value::Extremes;
 
 /// The new value is the old one plus `add`, clamped. To set a constant is to clamp to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Update {
+pub(in crate::plan) struct Update {
     pub add: f64,
     pub low: f64,
     pub high: f64,
