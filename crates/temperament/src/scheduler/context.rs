@@ -235,6 +235,7 @@ impl SearchContext {
         let grown = match self.phase {
             SearchPhase::Goal => self.goals.stored_bytes() as u64,
             SearchPhase::Things => self.things.stored_bytes() as u64,
+            _ if let Some(bytes) = self.routes.stored_bytes().filter(|_| self.has_routed) => bytes as u64,
             _ => BYTES_PER_EXPANSION * self.spent(),
         };
         self.least_bytes + grown

@@ -144,3 +144,27 @@ fn an_agent_between_waypoints_keeps_to_its_road_and_sees_the_next_one_close() {
     walker.crowd.set_open(LEVEL, temperament::Cell::numbered(1), false).unwrap();
     walker.says("stop");
 }
+
+/// The cost of the route between two points on a map of waypoints.
+fn way(map: &str, from: (f32, f32), to: (f32, f32)) -> String {
+    let walker = Walker::new(map, "", GOES, at(from.0, from.1, 0.0), at(to.0, to.1, 0.0));
+    format!("{:.2}", walker.number("way"))
+}
+
+#[test]
+fn a_step_off_a_waypoint_is_no_step_down_a_one_way_link() {
+    let ledge = r#"waypoints: {"top": (0, 0), "pit": (10, 0), "home": (0, 5), "cave": (10, 5)},
+        links: [(from: "top", to: "pit", one_way: true), (from: "top", to: "home"), (from: "pit", to: "cave")]"#;
+    assert_eq!(way(ledge, (0.01, 0.0), (0.0, 5.0)), "5.01");
+    assert_eq!(way(ledge, (10.0, 5.0), (9.99, 0.0)), "5.01");
+    assert_eq!(way(ledge, (2.0, 0.0), (0.0, 5.0)), way(ledge, (10.0, 0.0), (0.0, 5.0)));
+}
+
+#[test]
+fn a_part_of_a_winding_link_costs_its_share_of_the_length() {
+    let road = r#"waypoints: {"a": (0, 0), "b": (10, 0), "pass": (5, 5)},
+        links: [(from: "a", to: "b", length: 100), (from: "a", to: "pass"), (from: "pass", to: "b")]"#;
+    assert_eq!(way(road, (0.01, 0.0), (10.0, 0.0)), "14.24");
+    assert_eq!(way(road, (0.0, 0.0), (9.99, 0.0)), "14.24");
+    assert_eq!(way(road, (6.0, 0.0), (4.0, 0.0)), "20.00");
+}

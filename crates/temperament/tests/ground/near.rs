@@ -139,3 +139,12 @@ fn a_reach_smaller_than_a_cell_is_met() {
     let npc = r#"brain: Travel(to: "to", within: 20)"#;
     Walker::new(map, "", npc, at(-14.0, 0.0, 0.0), at(18.0, 0.0, 0.0)).says("travel -14,0 0,0");
 }
+
+#[test]
+fn an_agent_who_is_too_wide_for_the_way_says_so() {
+    let (map, npc) = (r#"rows: [".....", ".....", "@@.@@", ".....", "....."]"#, r#"width: 2, brain: Travel("to")"#);
+    let mut walker = Walker::new(map, "", npc, at(0.0, 0.0, 0.0), at(0.0, 4.0, 0.0));
+    walker.says("");
+    let explanation = walker.crowd.explain(walker.agent).unwrap().to_string();
+    assert!(explanation.contains("its `width` needs gaps of 2 cells"), "{explanation}");
+}

@@ -46,6 +46,10 @@ pub(super) fn find_path(thinker: &mut Thinker, node: NodeId, to: Destination, po
     let Some(index) = thinker.consult(QueryKey::Path(node), true, &mut true) else {
         return if thinker.refuse_again(asker) { Answer::Done(Path::None) } else { Answer::Waiting };
     };
+    if is_outdated(thinker, index, to) {
+        thinker.dependencies.restless = true;
+        return if thinker.refuse_again(asker) { Answer::Done(Path::None) } else { Answer::Waiting };
+    }
     let path = &thinker.searches().results[index];
     let (from, Some(to), Verdict::Found) = (path.query.start, path.query.destination(0), path.verdict) else {
         if path.is_news() {
@@ -83,6 +87,20 @@ pub(super) fn find_path(thinker: &mut Thinker, node: NodeId, to: Destination, po
     Answer::Done(Path::Along(Action::TRAVEL, arguments))
 }
 
+/// Whether a search that spanned ticks has just answered for another trip than the posed one.
+fn is_outdated(thinker: &mut Thinker, index: usize, to: Destination) -> bool {
+    let terrain = thinker.scratch.query.terrain;
+    let CachedResult { fresh: true, query, .. } = &thinker.searches().results[index] else { return false };
+    let (has_changed_maps, start, end) = (query.terrain != terrain, query.start, query.destination(0));
+    let view = thinker.view();
+    let has_left = |(start, here): (Position, Position)| {
+        !is_within(view, start, here, 0.0) && start.distance(here) > DRIFT * here.distance(to.at)
+    };
+    has_changed_maps
+        || start.zip(view.position()).is_some_and(has_left)
+        || end.is_some_and(|end| has_drifted(thinker, end.at, to))
+}
+
 fn is_off_map(view: View, to: Destination) -> bool {
     to.within == 0.0 && own_map(view).is_some_and(|map| map.cell_at(to.at).is_none())
 }
@@ -91,7 +109,8 @@ fn is_off_map(view: View, to: Destination) -> bool {
 pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> String {
     let view = thinker.view();
     let Some(map) = own_map(view) else { return String::new() };
-    let tolls = known_path(view, node, thinker).map_or(&[][..], |path| &path.query.passage.tolls);
+    let passage = known_path(view, node, thinker).map(|path| &path.query.passage);
+    let tolls = passage.map_or(&[][..], |passage| &passage.tolls);
     let barred = map.geometry.links.kinds.iter().zip(tolls).filter(|(_, toll)| !toll.is_finite());
     let conditions = barred.filter_map(|(&kind, _)| view.project.link_kinds[kind].when.as_ref());
     let conditions: Vec<_> = conditions.take(3).map(|when| view.project.text_of(when)).collect();
@@ -103,6 +122,8 @@ pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> St
         ", which is blocked; with `within` it could stop nearby".to_owned()
     } else if !conditions.is_empty() {
         format!("; it cannot take the links that need {}", conditions.join(", or "))
+    } else if let Some(side @ 2..) = passage.map(|passage| passage.cells_across(&map.geometry)) {
+        format!("; its `width` needs gaps of {side} cells")
     } else {
         String::new()
     }

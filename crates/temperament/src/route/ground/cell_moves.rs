@@ -49,6 +49,21 @@ impl<'a> CellMoves<'a> {
         square(self.side, cell, false).all(|covered| self.surface.grid.is_open(covered))
     }
 
+    /// Whether the cells are open that an agent who fits here comes to cover: an edge, or of a diagonal move the corner.
+    fn has_room(&self, cell: Cell, direction: usize) -> bool {
+        let span = |own: u16, way: i16| {
+            let first = own.wrapping_sub((self.side - 1) / 2);
+            match way {
+                0 => (first, self.side),
+                ..0 => (first.wrapping_sub(1), 1),
+                1.. => (first.wrapping_add(self.side), 1),
+            }
+        };
+        let ((x, columns), (y, rows)) = (span(cell.x, OFFSETS[direction].0), span(cell.y, OFFSETS[direction].1));
+        let is_open = |column, row| self.surface.grid.is_open(Cell::new(x.wrapping_add(column), y.wrapping_add(row)));
+        (0..rows).all(|row| (0..columns).all(|column| is_open(column, row)))
+    }
+
     fn position(&self, cell: Cell) -> Position {
         let shift = if self.side.is_multiple_of(2) { 0.5 } else { 0.0 };
         Position::new(f32::from(cell.x) + shift, f32::from(cell.y) + shift)
@@ -71,9 +86,18 @@ impl<'a> CellMoves<'a> {
             return false;
         }
         let is_joined = geometry.links.all.is_empty() && grid.is_open(self.start);
+        if is_joined && self.has_arrived(self.start) {
+            return false;
+        }
+        // A route from outside must pass the rim, which no step can leap.
+        let core = if is_joined { (goal.within - 1.5).larger(0.0) } else { 0.0 };
+        let is_on_rim = |&cell: &Cell| {
+            let at = self.position(cell);
+            (at.x - goal.at.x) * (at.x - goal.at.x) + (at.y - goal.at.y) * (at.y - goal.at.y) >= core * core
+        };
         let span = |middle: f32| (middle - goal.within - 1.0) as u16..=(middle + goal.within + 1.0) as u16;
-        let mut cells = span(goal.at.y).flat_map(|y| span(goal.at.x).map(move |x| Cell::new(x, y)));
-        !cells.any(|cell| {
+        let cells = span(goal.at.y).flat_map(|y| span(goal.at.x).map(move |x| Cell::new(x, y)));
+        !cells.filter(is_on_rim).any(|cell| {
             self.has_arrived(cell) && grid.is_open(cell) && !(is_joined && grid.is_disconnected(self.start, cell))
         })
     }
@@ -87,11 +111,13 @@ impl<'a> CellMoves<'a> {
     fn walk_from(&mut self, cell: Cell, take: &mut impl FnMut(Move)) {
         let is_straight = |direction: usize| LENGTHS[direction] == 1.0;
         let sides: [bool; 8] =
-            std::array::from_fn(|direction| is_straight(direction) && self.fits(cell.towards(direction)));
+            std::array::from_fn(|direction| is_straight(direction) && self.has_room(cell, direction));
         for (direction, (right, down)) in OFFSETS.into_iter().enumerate() {
             let to = cell.towards(direction);
             let cuts_no_corner = || sides[if right < 0 { 3 } else { 4 }] && sides[if down < 0 { 1 } else { 6 }];
-            if sides[direction] || (!is_straight(direction) && !self.is_four_way && cuts_no_corner() && self.fits(to)) {
+            if sides[direction]
+                || (!is_straight(direction) && !self.is_four_way && cuts_no_corner() && self.has_room(cell, direction))
+            {
                 self.step(to, LENGTHS[direction] * self.surface.geometry.coordinates.cell_size).map(&mut *take);
             }
         }

@@ -41,6 +41,11 @@ pub(super) struct MeshSearch {
 }
 
 impl MeshSearch {
+    /// Each label also has an entry in `open`.
+    pub(super) fn stored_bytes(&self) -> usize {
+        size_of_val(&self.best[..]) + self.labels.len() * (size_of::<Label>() + size_of::<u64>())
+    }
+
     /// Without a destination it floods up to `max_cost`.
     pub(super) fn begin(
         &mut self,

@@ -55,6 +55,11 @@ impl NodeSearch {
         self.expand(moves, None);
     }
 
+    /// Each label also has an entry in `best` and in `open`.
+    pub(super) fn stored_bytes(&self) -> usize {
+        self.labels.len() * (size_of::<Label>() + 32)
+    }
+
     /// A flood ends as unreachable.
     pub(super) fn resume(&mut self, moves: &mut impl Moves, budget: &mut u64) -> RouteOutcome {
         while let Some(&(_, id)) = self.open.peek() {

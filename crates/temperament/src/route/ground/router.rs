@@ -149,6 +149,15 @@ impl Router {
         }
     }
 
+    /// The bytes that the search needs so far, unless it is the grid's own.
+    pub(crate) fn stored_bytes(&self) -> Option<usize> {
+        match self.method {
+            Method::Mesh => Some(self.mesh.stored_bytes()),
+            Method::Cells(_) | Method::Waypoints(..) => Some(self.nodes.stored_bytes()),
+            Method::Grid(_) | Method::Nowhere => None,
+        }
+    }
+
     /// The route that the grid's own search has found, or nothing if another search ran.
     pub(crate) fn grid_route(&self) -> &[Cell] {
         if matches!(self.method, Method::Grid(_)) { self.grid.cells() } else { &[] }
@@ -284,9 +293,12 @@ impl Router {
             (Method::Waypoints(start, _), Ground::Waypoints(waypoints)) => {
                 let end = waypoints.locate(at)?;
                 let price = surface.step_cost(end.nearer_end(), &mut false)?;
-                let direct = (start.ends == end.ends).then_some((self.from, 0.0));
-                let ways = end.ends.into_iter().filter_map(|node| self.nodes.reached(node)).chain(direct);
-                ways.map(|(last, cost)| cost + price * last.distance(at))
+                let detour = |point, node| waypoints.detour(&geometry.links, point, node);
+                let along = (detour(start, end.ends[0]) - detour(end, end.ends[0])).abs();
+                let direct = (start.ends == end.ends).then_some(((self.from, 0.0), along));
+                let by_end = |node| Some((self.nodes.reached(node)?, detour(end, node)));
+                let ways = end.ends.into_iter().filter_map(by_end).chain(direct);
+                ways.map(|((last, cost), detour)| cost + price * (last.distance(at) + detour))
                     .reduce(f32::smaller)
                     .filter(|&cost| cost <= max_cost)
             }

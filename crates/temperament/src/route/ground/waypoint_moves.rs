@@ -6,6 +6,10 @@ use super::surface::{Destination, Surface};
 use super::waypoints::{Waypoints, Whereabouts};
 use crate::value::{Extremes, Position};
 
+/// Nobody stops exactly on a waypoint. This share of a one-way link, up to this length, may be walked backwards.
+const BESIDE_SHARE: f32 = 0.1;
+const BESIDE_LENGTH: f32 = 1.0;
+
 pub(super) struct WaypointMoves<'a> {
     pub surface: Surface<'a>,
     pub waypoints: &'a Waypoints,
@@ -21,6 +25,16 @@ impl WaypointMoves<'_> {
         from == to || links.leaving(from).any(|way| links.get(way).is_plain() && links.ends(way)[1].node == to)
     }
 
+    /// Whether a point on the link between two waypoints is as good as on the first.
+    fn is_beside(&self, at: Position, ends: [u32; 2]) -> bool {
+        let [near, far] = ends.map(|node| self.waypoints.points[node as usize]);
+        at.distance(near) <= (BESIDE_SHARE * near.distance(far)).smaller(BESIDE_LENGTH)
+    }
+
+    fn detour(&self, point: Whereabouts, end: u32) -> f32 {
+        self.waypoints.detour(&self.surface.geometry.links, point, end)
+    }
+
     /// Takes a move that can be broken off, and also its first part if that comes within reach of the destination.
     fn walk(&self, from: Position, step: Move, take: &mut impl FnMut(Move)) {
         take(step);
@@ -31,24 +45,33 @@ impl WaypointMoves<'_> {
         }
     }
 
-    /// Walks straight to a waypoint or to the destination, at the step cost of the node `on`.
-    fn walk_straight(&mut self, from: Position, (node, at): (u32, Position), on: u32, take: &mut impl FnMut(Move)) {
+    /// Walks to a waypoint or to the destination, at the step cost of the node `on`. `detour` adds to the straight line.
+    fn walk_straight(
+        &mut self,
+        from: Position,
+        (node, at): (u32, Position),
+        on: u32,
+        detour: f32,
+        take: &mut impl FnMut(Move),
+    ) {
         // One who stands on a waypoint that has closed can still leave it.
         let is_there = from.distance(at) <= 1e-3 && node != END;
         if let Some(price) = if is_there { Some(0.0) } else { self.surface.step_cost(on, &mut self.met_unusable) } {
-            self.walk(from, Move { node, at, cost: price * from.distance(at), link: None }, take);
+            self.walk(from, Move { node, at, cost: price * (from.distance(at) + detour), link: None }, take);
         }
     }
 
     fn leave_start(&mut self, take: &mut impl FnMut(Move)) {
-        let (from, Whereabouts { ends: [a, b], share }) = self.start;
+        let (from, start @ Whereabouts { ends: [a, b], share }) = self.start;
         for (behind, ahead) in [(a, b), (b, a)] {
-            if self.is_walkable(behind, ahead) {
-                self.walk_straight(from, (ahead, self.waypoints.points[ahead as usize]), ahead, take);
+            if self.is_walkable(behind, ahead) || self.is_beside(from, [ahead, behind]) {
+                let detour = self.detour(start, ahead);
+                self.walk_straight(from, (ahead, self.waypoints.points[ahead as usize]), ahead, detour, take);
                 if let Some((goal, end)) = self.goal
                     && (a != b && end.ends == [a, b] && (end.share >= share) == (ahead == b))
                 {
-                    self.walk_straight(from, (END, goal.at), end.nearer_end(), take);
+                    let detour = (detour - self.detour(end, ahead)).abs();
+                    self.walk_straight(from, (END, goal.at), end.nearer_end(), detour, take);
                 }
             }
         }
@@ -60,11 +83,13 @@ impl Moves for WaypointMoves<'_> {
         let Some(node) = node else { return self.leave_start(take) };
         let (Surface { geometry, passage, .. }, here) = (self.surface, self.waypoints.points[node as usize]);
         if let Some((goal, end)) = self.goal {
-            let [a, b] = end.ends;
+            let other = end.ends[usize::from(end.ends[0] == node)];
             if here.distance(goal.at) <= goal.within {
                 return take(Move { node: END, at: here, cost: 0.0, link: None });
-            } else if (node == a && self.is_walkable(a, b)) || (node == b && self.is_walkable(b, a)) {
-                self.walk_straight(here, (END, goal.at), end.nearer_end(), take);
+            } else if end.ends.contains(&node)
+                && (self.is_walkable(node, other) || self.is_beside(goal.at, [node, other]))
+            {
+                self.walk_straight(here, (END, goal.at), end.nearer_end(), self.detour(end, node), take);
             }
         }
         for crossing in geometry.links.leaving(node) {

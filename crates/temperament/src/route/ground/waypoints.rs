@@ -5,7 +5,7 @@ use rstar::primitives::{GeomWithData, Line};
 
 use super::lines::share_along;
 use super::links::Links;
-use crate::value::Position;
+use crate::value::{Extremes, Position};
 
 #[derive(Debug)]
 pub(crate) struct Waypoints {
@@ -66,6 +66,15 @@ impl Waypoints {
             share if share >= 1.0 || !is_plain => Whereabouts { ends: [b; 2], share: 0.0 },
             share => Whereabouts { ends: [a, b], share },
         })
+    }
+
+    /// How much longer than its straight line the way is from this point of a link to one of its ends.
+    pub(super) fn detour(&self, links: &Links, Whereabouts { ends: [a, b], share }: Whereabouts, end: u32) -> f32 {
+        let between = |from, to| links.leaving(from).filter(move |&way| links.ends(way)[1].node == to);
+        let plain = between(a, b).chain(between(b, a)).map(|way| links.get(way)).filter(|link| link.is_plain());
+        let line = self.points[a as usize].distance(self.points[b as usize]);
+        let whole = plain.map(|link| (link.length - line).larger(0.0)).reduce(f32::smaller).unwrap_or(0.0);
+        whole * if end == a { share } else { 1.0 - share }
     }
 
     /// Of those that are equally near, the lowest: the tree's own order rests on the platform's logarithm.
