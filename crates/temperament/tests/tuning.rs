@@ -325,3 +325,11 @@ fn the_examples_load_with_each_kind_of_slider_at_either_end() {
     }
     assert!(kinds.len() > 100);
 }
+
+#[test]
+fn the_range_of_a_sense_can_be_tuned_but_not_that_of_a_trait() {
+    let text = r#"(traits: {"age": (range: (0, 80))}, senses: {"ears": Hearing(range: 9)})"#;
+    let tunables = Definitions::from_text(text).unwrap().tunables();
+    assert_eq!(find(&tunables, "senses/ears/Hearing/range").value, 9.0);
+    assert!(tunables.iter().all(|tunable| !tunable.id.starts_with("traits/age/range")));
+}

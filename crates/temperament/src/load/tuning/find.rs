@@ -16,9 +16,6 @@ use crate::syntax::{Kind, Name, Node, Term, TermKind, parse_formula, parse_ron};
 /// These say what happens and where, not how a character takes it.
 const SKIPPED_SECTIONS: &[&str] = &["maps", "scenarios"];
 
-/// These hold numbers that other numbers must fit.
-const SKIPPED_FIELDS: &[&str] = &["range"];
-
 /// One step from a definition down to a number: its name, what opens it in the text, and what closes it.
 type Level = (String, String, &'static str);
 
@@ -126,7 +123,9 @@ impl Finder<'_> {
                 let depth = self.path.len();
                 self.path.extend(name);
                 items.iter().for_each(|item| self.walk(item));
-                let fields = fields.iter().filter(|(name, _)| !SKIPPED_FIELDS.contains(&&*name.text));
+                // Other numbers must fit a trait's range. That of a sense is a distance like any other.
+                let is_trait = self.path[0] == "traits";
+                let fields = fields.iter().filter(|(name, _)| !(is_trait && name.text == "range"));
                 fields.for_each(|(name, node)| self.within(&name.text, node));
                 self.path.truncate(depth);
             }
