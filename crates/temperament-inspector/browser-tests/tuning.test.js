@@ -160,3 +160,14 @@ test("a child's slider follows its parent's, and can be pinned", async (context)
   await saveAll(page);
   assert.match(await read("guards.ron"), /"idler": .*"greed": 0.9, "bravery": 0.35\}/);
 });
+
+test("a typo that is left in one box holds up no other slider", async (context) => {
+  const { page, read } = await open(context);
+  await search(page, "idler");
+  await box(page, "idler: traits › curiosity").fill("1x");
+  for (const value of ["0.71", "0.81"]) {
+    await box(page, "idler: traits › greed").fill(value);
+    await saveAll(page);
+    assert.ok((await read("guards.ron")).includes(value));
+  }
+});

@@ -117,7 +117,7 @@ export function tuningView(inspector, edits) {
   function show() {
     const { files } = inspector.state;
     // A slider must outlive a drag, and a box what is typed into it. Each knows the version that it is of.
-    const isInUse = isPressed || list.querySelector(".typing") !== null;
+    const isInUse = isPressed || list.querySelector(".typing:focus-within") !== null;
     if (!isInUse && (files !== shown.files || characters().join() !== shown.characters)) drawList();
     if (files === shown.files) tunables = new Map(inspector.state.tunables.map((tunable) => [tunable.id, tunable]));
     for (const slider of sliders) {

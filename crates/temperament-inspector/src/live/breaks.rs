@@ -41,7 +41,7 @@ struct Armed {
     breakpoint: Breakpoint,
     /// A formula breaks when it comes to hold, so not again for these.
     holds_for: HashSet<AgentId>,
-    /// Why a formula cannot be tested on the project that the game runs now.
+    /// Why it cannot be tested on the project that the game runs now.
     fault: Option<String>,
 }
 
@@ -86,8 +86,36 @@ impl Breaks {
         self.armed.iter_mut().for_each(|armed| (armed.holds_for, armed.fault) = (HashSet::new(), None));
     }
 
+    /// Agents that are no entities are numbered afresh in each run.
+    pub(super) fn follow_agents(&mut self, earlier: &Run, later: &Run) {
+        for name in self.armed.iter_mut().filter_map(|armed| armed.breakpoint.agent.as_mut()) {
+            let Some(was) = earlier.overview().agents.iter().position(|track| track.name == *name) else { continue };
+            let agent = earlier.agents()[was];
+            let is_unnamed = later.head().crowd().entity_of(agent).is_ok_and(|entity| entity.is_none());
+            if let Some(now) = later.agents().iter().position(|&other| other == agent).filter(|_| is_unnamed) {
+                name.clone_from(&later.overview().agents[now].name);
+            }
+        }
+    }
+
+    /// A reload may mend a formula, or take a tactic away.
+    fn review(&mut self, run: &Run) {
+        let Some(replay) = run.head().replay() else { return };
+        for Armed { breakpoint, holds_for, fault } in &mut self.armed {
+            if breakpoint.kind == Kind::Tactic {
+                *fault = replay.crowd().definitions().tactic(&breakpoint.text).err().map(|error| error.to_string());
+            } else if fault.is_some() && Probe::new(replay, vec![breakpoint.text.clone()]).is_ok() {
+                (*fault, *holds_for, self.probe) = (None, HashSet::new(), None);
+            }
+        }
+    }
+
     /// Tests the run's latest tick. Gives whether that made a new hit.
     pub(super) fn check(&mut self, run: &Run, happenings: &[Happening]) -> bool {
+        // Only a reload or a load concerns no agent.
+        if happenings.iter().any(|happening| happening.agent.is_none()) {
+            self.review(run);
+        }
         self.bring_probe_to(run);
         let (definitions, mut formulas, mut first) = (run.head().crowd().definitions(), 0, None);
         for Armed { breakpoint, holds_for, .. } in self.armed.iter_mut().filter(|armed| armed.fault.is_none()) {

@@ -93,7 +93,9 @@ impl Game {
     }
 
     fn begin(&mut self, start: Player) -> Result<(), Error> {
-        (self.run, self.runs) = (Some(Run::begin(start)?), self.runs + 1);
+        let run = Run::begin(start)?;
+        self.run.iter().for_each(|earlier| self.breaks.follow_agents(earlier, &run));
+        (self.run, self.runs) = (Some(run), self.runs + 1);
         self.breaks.begin_again();
         self.note_reload();
         Ok(())

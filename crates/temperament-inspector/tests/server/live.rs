@@ -228,3 +228,36 @@ fn a_game_whose_news_cannot_be_read_is_said_to_be_of_another_version() {
     let client = Client::of(Server::for_game(&address, None, 0).unwrap());
     wait_until(|| live(&client).to_string().contains("not a temperament link of this version"));
 }
+
+#[test]
+fn a_breakpoint_has_a_fault_only_while_its_name_is_gone() {
+    let mut game = in_memory();
+    let client = game.attach(None);
+    for (kind, text) in [("formula", "has_motto and fear > 0.5"), ("tactic", "flee")] {
+        control(&client, json!({"break": {"kind": kind, "text": text, "agent": null}})).unwrap();
+    }
+    let renamed = PROJECT.replace("has_motto", "talks").replace("\"flee\"", "\"bolt\"");
+    for (text, is_gone) in [(&*renamed, true), (PROJECT, false)] {
+        game.crowd.reload(Definitions::from_text(text).unwrap());
+        game.play(&client, 2);
+        assert_eq!([0, 1].map(|at| live(&client)["breaks"][at]["fault"].is_string()), [is_gone; 2]);
+    }
+}
+
+#[test]
+fn a_breakpoint_stays_with_its_agent_when_the_link_is_opened_again() {
+    let mut game = in_memory();
+    (0..2).for_each(|_| _ = game.crowd.spawn("sentry"));
+    let client = game.attach(None);
+    control(&client, json!({"break": {"kind": "tactic", "text": "flee", "agent": "sentry 2"}})).unwrap();
+    let port = game.link.address()["127.0.0.1:".len()..].split('/').next().unwrap().parse().unwrap();
+    let Game { mut crowd, link, sentry } = game;
+    drop(link);
+    wait_until(|| live(&client)["is_attached"] == false);
+    crowd.remove(sentry).unwrap();
+    let _link = Link::open(&mut crowd, port, Some("the-tests-token")).unwrap();
+    wait_until(|| {
+        crowd.think();
+        live(&client)["breaks"][0]["breakpoint"]["agent"] == "sentry 1"
+    });
+}
