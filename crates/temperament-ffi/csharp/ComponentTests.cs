@@ -129,6 +129,16 @@ internal static partial class Tests
         Equal("Start", Frame(heard));
     }
 
+    public static void AHandlerThatThrowsHoldsUpNoOtherMind()
+    {
+        AddHost();
+        Mind broken = AddMind(), sound = AddMind();
+        Editor.Play();
+        broken.Commanded += command => { throw new InvalidOperationException("no animator"); };
+        Equal("Start", Frame(Listen(sound)));
+        Logged("no animator");
+    }
+
     public static void ASaveDoesNotChangeWhichWayIsUp()
     {
         CrowdHost host = AddHost();

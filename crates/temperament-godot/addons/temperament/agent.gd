@@ -36,7 +36,13 @@ const PhysicsRays := preload("physics_rays.gd")
 const _SHORTEST_MOVE := 0.001
 
 ## One of the project's [code]characters[/code].
-@export var character: String = ""
+@export var character: String = "":
+	set(value):
+		if _is_joined and value != character:
+			crowd._fail(self, "set `character` before the node enters the tree")
+		else:
+			character = value
+
 ## The group that it starts in, or empty for the default one.
 @export var group: String = ""
 ## The node that has the [code]do_[/code] methods. Left empty, it is the parent.

@@ -3,7 +3,13 @@ extends TemperamentMember
 ## Makes its parent a person or a thing that agents can see, use and aim at, and reports where it is.
 
 ## Its id in the crowd and in saves. 0 is replaced by one that is made from the node's path.
-@export var entity_id: int = 0
+## Set it before the node enters the tree.
+@export var entity_id: int = 0:
+	set(value):
+		if _is_joined and value != entity_id:
+			crowd._fail(self, "set `entity_id` before the node enters the tree")
+		else:
+			entity_id = value
 
 ## The name of the map that it is on, or empty for none.
 @export var map: String = "":

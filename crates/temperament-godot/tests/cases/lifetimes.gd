@@ -218,3 +218,15 @@ func test_a_start_that_waits_in_a_save_is_carried_out_once() -> void:
 	crowd.restore(crowd.save())
 	run_for(0.3)
 	same(mind.get_parent().notes, ["nod"])
+
+
+func test_an_id_or_a_character_that_is_set_too_late_is_refused() -> void:
+	start('(characters: {"cat": (), "dog": ()})')
+	var mind := add_agent(Node2D.new(), Vector2.ZERO, {"character": "cat"})
+	mind.entity_id = 7
+	was_logged("`entity_id`")
+	mind.character = "dog"
+	was_logged("`character`")
+	same(crowd.body_of(mind.entity_id), mind.get_parent())
+	mind.get_parent().free()
+	same(crowd.entities(), [])

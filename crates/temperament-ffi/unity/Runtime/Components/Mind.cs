@@ -104,7 +104,18 @@ namespace Temperament
             foreach (Command stop in stops) Receive(stop);
         }
 
-        internal void Receive(Command command) => Now.Commanded?.Invoke(command);
+        // As with Unity's own messages, a handler that throws must not hold up other objects.
+        internal void Receive(Command command)
+        {
+            try
+            {
+                Now.Commanded?.Invoke(command);
+            }
+            catch (Exception failure)
+            {
+                Debug.LogException(failure, this);
+            }
+        }
 
         private void Join(AgentId agent, bool isOn)
         {
