@@ -5,7 +5,7 @@ use temperament::{Crowd, Playback, Recording, Replay, Save, SavedAgent};
 use crate::released::{played, replayed};
 
 /// Random games with every feature. Each one's save and agent are from the end of its recording.
-const GAMES: [&str; 3] = ["mesh", "grid", "waypoints"];
+const GAMES: [&str; 3] = ["mesh_revision_2", "grid", "waypoints"];
 
 fn path(name: &str, extension: &str) -> String {
     format!("tests/saves/format_2/{name}.{extension}")
@@ -40,6 +40,23 @@ fn a_save_and_an_agent_hold_all_that_their_recording_leads_to() {
         let (_, report) = crowd.insert_agent(&stored).unwrap();
         assert!(report.is_empty(), "{name}: {report}");
     }
+}
+
+/// In this game an agent set out for a destination that had changed during its search, which revision 2 corrects.
+#[test]
+fn files_from_before_a_correction_open_whole_and_name_it() {
+    let mut replay = Replay::new(recording("mesh")).unwrap();
+    assert_eq!(replay.ticks_left(), 100);
+    let divergence = (0..100).find_map(|_| replay.tick(&mut Vec::new()).err()).unwrap();
+    assert_eq!(divergence.tick, 9);
+    assert!(divergence.to_string().contains("a route is searched for again"), "{divergence}");
+
+    let stored = save("mesh", "save");
+    let (mut crowd, report) = Crowd::load(replay.crowd().definitions().clone(), &stored).unwrap();
+    assert!(report.is_empty(), "{report}");
+    assert!(crowd.save().to_ron() == stored.to_ron());
+    let stored = SavedAgent::read(path("mesh", "agent")).unwrap();
+    assert!(crowd.agents().into_iter().any(|agent| crowd.extract_agent(agent).unwrap().to_ron() == stored.to_ron()));
 }
 
 /// Each recording begins where the scenario was saved.
