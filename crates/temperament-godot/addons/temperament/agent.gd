@@ -124,9 +124,11 @@ func _follow_process_mode() -> void:
 	var node: Node = self
 	while node.process_mode == PROCESS_MODE_INHERIT and node.get_parent() != null:
 		node = node.get_parent()
-	if _is_disabled != (node.process_mode == PROCESS_MODE_DISABLED):
-		_is_disabled = not _is_disabled
-		set_paused(_is_disabled)
+	var is_disabled := node.process_mode == PROCESS_MODE_DISABLED
+	# A pause of the game's own is not the node's to end.
+	if is_disabled != _is_disabled and not (is_disabled and is_paused()):
+		_is_disabled = is_disabled
+		set_paused(is_disabled)
 
 
 func _leave() -> void:

@@ -124,6 +124,18 @@ func test_a_move_to_or_from_a_disabled_parent_pauses_and_resumes() -> void:
 	check(mind.is_paused(), "a move leaves the game's own pause alone")
 
 
+func test_the_games_own_pause_outlasts_a_disabling_and_a_save_made_during_it() -> void:
+	start(MINER)
+	var mind := _enter(_level())
+	mind.set_paused(true)
+	mind.process_mode = PROCESS_MODE_DISABLED
+	var save := crowd.save()
+	mind.process_mode = PROCESS_MODE_INHERIT
+	check(mind.is_paused(), "it is still paused when it is enabled")
+	crowd.restore(save)
+	check(mind.is_paused(), "it is paused in the save")
+
+
 func test_a_disabled_agent_is_paused_when_it_joins_a_paused_tree_and_after_a_restore() -> void:
 	start(MINER)
 	var mind := _enter(_level())
