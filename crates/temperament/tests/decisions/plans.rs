@@ -115,6 +115,21 @@ fn a_hopeless_goal_is_searched_once_and_planned_as_soon_as_it_can_be() {
 }
 
 #[test]
+fn a_plan_that_fails_for_want_of_a_position_says_so() {
+    let sections = win_by(r#""eat": (targets: "foes", at: "target", effects: {"p": true})"#);
+    let mut game = Game::with(&sections, PERSISTENT);
+    game.says("start d");
+    assert!(!game.explain().contains("gives no position"), "{}", game.explain());
+    game.foes(&[(7, 1.0)]).says("");
+    assert!(game.explain().contains("; the `at` of eat on entity 7 gives no position"), "{}", game.explain());
+
+    let sections = r#"blackboard: {"home": Position}, actions: {"nap": (at: "home", effects: {"p": true})},
+        goals: {"win": "p"}"#;
+    let explanation = Game::with(sections, PERSISTENT).says("start d").explain();
+    assert!(explanation.contains("for want of p; the `at` of nap gives no position"), "{explanation}");
+}
+
+#[test]
 fn a_hopeless_plan_with_its_own_budget_shares_the_search_of_plan_cost() {
     let sections = win_by(r#""eat": (needs: "n > 0", effects: {"p": true})"#);
     let brain = r#"Fallback([Check("plan_cost('win') < 5"), Plan(goal: "win", budget: 50, weight: 2)])"#;

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::definitions::{Body, NodeId, Parameter, TacticKind};
+use crate::definitions::{Body, Move, NodeId, Parameter, TacticKind};
 use crate::exec::Want;
 use crate::report::{NamedValue, PlanReport, PlanStepReport};
-use crate::scheduler::{Claims, PlannedStep, QueryKey, Verdict};
+use crate::scheduler::{Claims, PlannedStep, QueryKey, SearchQuery, Verdict};
 use crate::store::View;
 use crate::value::{ActionIndex, EntityId};
+
+/// How many causes of one kind an explanation gives.
+const MOST_NAMED: usize = 3;
 
 pub(crate) fn report_plan(
     view: View,
@@ -45,6 +48,7 @@ pub(crate) fn report_plan(
                 missing => format!("no plan reaches it for want of {}", missing.join(", ")),
             }) + &reserved_candidates(view, claims, goal)
                 + &forbidden_offers(view, goal)
+                + &placeless_steps(view, &search?.query, goal)
         }
         _ => return None,
     };
@@ -64,6 +68,19 @@ fn forbidden_offers(view: View, goal: u32) -> String {
         character.rules.never.contains(&tactic).then(|| format!("; it never does {name}"))
     };
     project.goals[goal].problem.actions.iter().filter_map(why).collect()
+}
+
+/// The first few steps that were left out because their `at` gave no position, each after a semicolon.
+fn placeless_steps(view: View, query: &SearchQuery, goal: u32) -> String {
+    let why = |step: &Move| {
+        let on = match step.target {
+            Some(index) => format!(" on {}", view.world.describe((*query.targets.get(index as usize)?)?)),
+            None => String::new(),
+        };
+        let (name, at) = (view.project.actions.name(step.action), query.spots.get(step.spot? as usize)?);
+        at.is_none().then(|| format!("; the `at` of {name}{on} gives no position"))
+    };
+    view.project.goals[goal].problem.moves.iter().filter_map(why).take(MOST_NAMED).collect()
 }
 
 fn report_step(view: View, step: PlannedStep) -> PlanStepReport {
@@ -86,7 +103,6 @@ fn report_step(view: View, step: PlannedStep) -> PlanStepReport {
 
 /// Who has the first few of the things that the goal's actions would reserve, each after a semicolon.
 fn reserved_candidates(view: View, claims: &Claims, goal: u32) -> String {
-    const MOST: usize = 3;
     let (project, problem) = (view.project, &view.project.goals[goal].problem);
     let actions = problem.actions.iter().map(|&action| &project.actions[action]);
     let reserving = actions.filter(|action| action.reserve || !action.shares.is_empty());
@@ -96,5 +112,5 @@ fn reserved_candidates(view: View, claims: &Claims, goal: u32) -> String {
     });
     let things: BTreeSet<EntityId> = keys.flat_map(|key| view.candidates(key)).collect();
     let taken = things.into_iter().filter_map(|thing| Want::whole(thing).rivals_in_words(view, claims));
-    taken.take(MOST).flat_map(|words| ["; ".to_owned(), words]).collect()
+    taken.take(MOST_NAMED).flat_map(|words| ["; ".to_owned(), words]).collect()
 }
