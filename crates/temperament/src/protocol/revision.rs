@@ -41,6 +41,7 @@ const CORRECTIONS: &[(u32, &str)] = &[
     (1, "an agent that is as near to two links between waypoints takes the first"),
     (2, "a route is searched for again if the map or an end of the trip has changed during the search"),
     (2, "a link's `length` counts for a part of it, and one who is beside a waypoint can take all its links"),
+    (2, "a point query does not walk against a one-way link between waypoints"),
     (2, "searches on meshes and waypoints, and those of wide agents, count all their memory"),
     (2, "a long search over numbers leaves out states that others outdo, and counts for longer"),
 ];

@@ -156,6 +156,7 @@ fn a_step_off_a_waypoint_is_no_step_down_a_one_way_link() {
     let ledge = r#"waypoints: {"top": (0, 0), "pit": (10, 0), "home": (0, 5), "cave": (10, 5)},
         links: [(from: "top", to: "pit", one_way: true), (from: "top", to: "home"), (from: "pit", to: "cave")]"#;
     assert_eq!(way(ledge, (0.01, 0.0), (0.0, 5.0)), "5.01");
+    assert_eq!(way(ledge, (0.01, -1.2), (0.0, 5.0)), "6.20");
     assert_eq!(way(ledge, (10.0, 5.0), (9.99, 0.0)), "5.01");
     assert_eq!(way(ledge, (2.0, 0.0), (0.0, 5.0)), way(ledge, (10.0, 0.0), (0.0, 5.0)));
 }
@@ -167,4 +168,14 @@ fn a_part_of_a_winding_link_costs_its_share_of_the_length() {
     assert_eq!(way(road, (0.01, 0.0), (10.0, 0.0)), "14.24");
     assert_eq!(way(road, (0.0, 0.0), (9.99, 0.0)), "14.24");
     assert_eq!(way(road, (6.0, 0.0), (4.0, 0.0)), "20.00");
+}
+
+#[test]
+fn a_part_of_a_slope_costs_by_the_way_that_it_is_walked() {
+    let slope = r#"waypoints: {"foot": (0, 0), "top": (10, 0)},
+        links: [(from: "foot", to: "top", one_way: true, length: 100), (from: "top", to: "foot", one_way: true)]"#;
+    for (from, to, up, down) in [(2.0, 10.0, "80.00", "8.00"), (0.0, 7.0, "70.00", "7.00"), (4.0, 6.0, "20.00", "2.00")]
+    {
+        assert_eq!([way(slope, (from, 0.0), (to, 0.0)), way(slope, (to, 0.0), (from, 0.0))], [up, down]);
+    }
 }

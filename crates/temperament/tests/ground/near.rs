@@ -142,9 +142,12 @@ fn a_reach_smaller_than_a_cell_is_met() {
 
 #[test]
 fn an_agent_who_is_too_wide_for_the_way_says_so() {
-    let (map, npc) = (r#"rows: [".....", ".....", "@@.@@", ".....", "....."]"#, r#"width: 2, brain: Travel("to")"#);
-    let mut walker = Walker::new(map, "", npc, at(0.0, 0.0, 0.0), at(0.0, 4.0, 0.0));
-    walker.says("");
-    let explanation = walker.crowd.explain(walker.agent).unwrap().to_string();
-    assert!(explanation.contains("its `width` needs gaps of 2 cells"), "{explanation}");
+    for (wall, is_too_wide) in [("@@.@@", true), ("@@@@@", false)] {
+        let map = format!(r#"rows: [".....", ".....", "{wall}", ".....", "....."]"#);
+        let mut walker =
+            Walker::new(&map, "", r#"width: 2, brain: Travel("to")"#, at(0.0, 0.0, 0.0), at(0.0, 4.0, 0.0));
+        walker.says("");
+        let explanation = walker.crowd.explain(walker.agent).unwrap().to_string();
+        assert_eq!(explanation.contains("its `width` needs gaps of 2 cells"), is_too_wide, "{explanation}");
+    }
 }

@@ -114,6 +114,8 @@ pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> St
     let barred = map.geometry.links.kinds.iter().zip(tolls).filter(|(_, toll)| !toll.is_finite());
     let conditions = barred.filter_map(|(&kind, _)| view.project.link_kinds[kind].when.as_ref());
     let conditions: Vec<_> = conditions.take(3).map(|when| view.project.text_of(when)).collect();
+    let ends = view.position().and_then(|here| map.cell_at(here)).zip(map.cell_at(to.at));
+    let is_walled_off = to.within == 0.0 && ends.is_some_and(|(a, b)| !map.geometry.may_connect(&map.grid, a, b));
     if view.position().is_some_and(|here| map.cell_at(here).is_none()) {
         ": it is outside its map".to_owned()
     } else if is_off_map(view, to) {
@@ -122,7 +124,9 @@ pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> St
         ", which is blocked; with `within` it could stop nearby".to_owned()
     } else if !conditions.is_empty() {
         format!("; it cannot take the links that need {}", conditions.join(", or "))
-    } else if let Some(side @ 2..) = passage.map(|passage| passage.cells_across(&map.geometry)) {
+    } else if let Some(side @ 2..) =
+        passage.map(|passage| passage.cells_across(&map.geometry)).filter(|_| !is_walled_off)
+    {
         format!("; its `width` needs gaps of {side} cells")
     } else {
         String::new()

@@ -293,11 +293,10 @@ impl Router {
             (Method::Waypoints(start, _), Ground::Waypoints(waypoints)) => {
                 let end = waypoints.locate(at)?;
                 let price = surface.step_cost(end.nearer_end(), &mut false)?;
-                let detour = |point, node| waypoints.detour(&geometry.links, point, node);
-                let along = (detour(start, end.ends[0]) - detour(end, end.ends[0])).abs();
-                let direct = (start.ends == end.ends).then_some(((self.from, 0.0), along));
-                let by_end = |node| Some((self.nodes.reached(node)?, detour(end, node)));
-                let ways = end.ends.into_iter().filter_map(by_end).chain(direct);
+                let detour = |from| waypoints.detour(&geometry.links, end.ends, from, end.share);
+                let direct = detour(start.share).filter(|_| start.ends == end.ends);
+                let by_end = |node| self.nodes.reached(node).zip(detour(end.share_of(node)));
+                let ways = end.ends.into_iter().filter_map(by_end).chain(Some((self.from, 0.0)).zip(direct));
                 ways.map(|((last, cost), detour)| cost + price * (last.distance(at) + detour))
                     .reduce(f32::smaller)
                     .filter(|&cost| cost <= max_cost)

@@ -6,10 +6,6 @@ use super::surface::{Destination, Surface};
 use super::waypoints::{Waypoints, Whereabouts};
 use crate::value::{Extremes, Position};
 
-/// Nobody stops exactly on a waypoint. This share of a one-way link, up to this length, may be walked backwards.
-const BESIDE_SHARE: f32 = 0.1;
-const BESIDE_LENGTH: f32 = 1.0;
-
 pub(super) struct WaypointMoves<'a> {
     pub surface: Surface<'a>,
     pub waypoints: &'a Waypoints,
@@ -20,19 +16,8 @@ pub(super) struct WaypointMoves<'a> {
 }
 
 impl WaypointMoves<'_> {
-    fn is_walkable(&self, from: u32, to: u32) -> bool {
-        let links = &self.surface.geometry.links;
-        from == to || links.leaving(from).any(|way| links.get(way).is_plain() && links.ends(way)[1].node == to)
-    }
-
-    /// Whether a point on the link between two waypoints is as good as on the first.
-    fn is_beside(&self, at: Position, ends: [u32; 2]) -> bool {
-        let [near, far] = ends.map(|node| self.waypoints.points[node as usize]);
-        at.distance(near) <= (BESIDE_SHARE * near.distance(far)).smaller(BESIDE_LENGTH)
-    }
-
-    fn detour(&self, point: Whereabouts, end: u32) -> f32 {
-        self.waypoints.detour(&self.surface.geometry.links, point, end)
+    fn detour(&self, ends: [u32; 2], from: f32, to: f32) -> Option<f32> {
+        self.waypoints.detour(&self.surface.geometry.links, ends, from, to)
     }
 
     /// Takes a move that can be broken off, and also its first part if that comes within reach of the destination.
@@ -63,17 +48,15 @@ impl WaypointMoves<'_> {
 
     fn leave_start(&mut self, take: &mut impl FnMut(Move)) {
         let (from, start @ Whereabouts { ends: [a, b], share }) = self.start;
-        for (behind, ahead) in [(a, b), (b, a)] {
-            if self.is_walkable(behind, ahead) || self.is_beside(from, [ahead, behind]) {
-                let detour = self.detour(start, ahead);
+        for ahead in [b, a] {
+            if let Some(detour) = self.detour([a, b], share, start.share_of(ahead)) {
                 self.walk_straight(from, (ahead, self.waypoints.points[ahead as usize]), ahead, detour, take);
-                if let Some((goal, end)) = self.goal
-                    && (a != b && end.ends == [a, b] && (end.share >= share) == (ahead == b))
-                {
-                    let detour = (detour - self.detour(end, ahead)).abs();
-                    self.walk_straight(from, (END, goal.at), end.nearer_end(), detour, take);
-                }
             }
+        }
+        if let Some((goal, end)) = self.goal.filter(|(_, end)| a != b && end.ends == [a, b])
+            && let Some(detour) = self.detour([a, b], share, end.share)
+        {
+            self.walk_straight(from, (END, goal.at), end.nearer_end(), detour, take);
         }
     }
 }
@@ -83,13 +66,12 @@ impl Moves for WaypointMoves<'_> {
         let Some(node) = node else { return self.leave_start(take) };
         let (Surface { geometry, passage, .. }, here) = (self.surface, self.waypoints.points[node as usize]);
         if let Some((goal, end)) = self.goal {
-            let other = end.ends[usize::from(end.ends[0] == node)];
             if here.distance(goal.at) <= goal.within {
                 return take(Move { node: END, at: here, cost: 0.0, link: None });
             } else if end.ends.contains(&node)
-                && (self.is_walkable(node, other) || self.is_beside(goal.at, [node, other]))
+                && let Some(detour) = self.detour(end.ends, end.share_of(node), end.share)
             {
-                self.walk_straight(here, (END, goal.at), end.nearer_end(), self.detour(end, node), take);
+                self.walk_straight(here, (END, goal.at), end.nearer_end(), detour, take);
             }
         }
         for crossing in geometry.links.leaving(node) {

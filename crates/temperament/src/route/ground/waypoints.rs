@@ -7,6 +7,10 @@ use super::lines::share_along;
 use super::links::Links;
 use crate::value::{Extremes, Position};
 
+/// Nobody stops exactly on a waypoint. This share of a one-way link, up to this length, may be walked backwards.
+const BESIDE_SHARE: f32 = 0.1;
+const BESIDE_LENGTH: f32 = 1.0;
+
 #[derive(Debug)]
 pub(crate) struct Waypoints {
     /// In the game's coordinates.
@@ -29,6 +33,11 @@ pub(super) struct Whereabouts {
 impl Whereabouts {
     pub(super) fn nearer_end(self) -> u32 {
         self.ends[usize::from(self.share > 0.5)]
+    }
+
+    /// The share at which one of its ends lies.
+    pub(super) fn share_of(self, end: u32) -> f32 {
+        if end == self.ends[0] { 0.0 } else { 1.0 }
     }
 }
 
@@ -68,13 +77,23 @@ impl Waypoints {
         })
     }
 
-    /// How much longer than its straight line the way is from this point of a link to one of its ends.
-    pub(super) fn detour(&self, links: &Links, Whereabouts { ends: [a, b], share }: Whereabouts, end: u32) -> f32 {
-        let between = |from, to| links.leaving(from).filter(move |&way| links.ends(way)[1].node == to);
-        let plain = between(a, b).chain(between(b, a)).map(|way| links.get(way)).filter(|link| link.is_plain());
+    /// How much longer than its straight line a walk is, from one share of the way between two waypoints to another.
+    /// `None` if it would go against a one-way link.
+    pub(super) fn detour(&self, links: &Links, [a, b]: [u32; 2], from: f32, to: f32) -> Option<f32> {
+        if from == to {
+            return Some(0.0);
+        }
         let line = self.points[a as usize].distance(self.points[b as usize]);
-        let whole = plain.map(|link| (link.length - line).larger(0.0)).reduce(f32::smaller).unwrap_or(0.0);
-        whole * if end == a { share } else { 1.0 - share }
+        let excess = |behind, ahead| {
+            let ways = links.leaving(behind).filter(|&way| links.ends(way)[1].node == ahead);
+            let plain = ways.map(|way| links.get(way)).filter(|link| link.is_plain());
+            plain.map(|link| (link.length - line).larger(0.0)).reduce(f32::smaller)
+        };
+        let margin = BESIDE_SHARE.smaller(BESIDE_LENGTH / line);
+        let is_beside = from.larger(to) <= margin || from.smaller(to) >= 1.0 - margin;
+        let (behind, ahead) = if from < to { (a, b) } else { (b, a) };
+        let whole = excess(behind, ahead).or_else(|| excess(ahead, behind).filter(|_| is_beside))?;
+        Some(whole * (to - from).abs())
     }
 
     /// Of those that are equally near, the lowest: the tree's own order rests on the platform's logarithm.
