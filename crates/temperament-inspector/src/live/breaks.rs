@@ -81,19 +81,23 @@ impl Breaks {
     }
 
     /// For a new run.
-    pub(super) fn begin_again(&mut self) {
+    pub(super) fn begin_again(&mut self, run: &Run) {
         (self.probe, self.hit) = (None, None);
         self.armed.iter_mut().for_each(|armed| (armed.holds_for, armed.fault) = (HashSet::new(), None));
+        self.review(run);
     }
 
     /// Agents that are no entities are numbered afresh in each run.
     pub(super) fn follow_agents(&mut self, earlier: &Run, later: &Run) {
         for name in self.armed.iter_mut().filter_map(|armed| armed.breakpoint.agent.as_mut()) {
             let Some(was) = earlier.overview().agents.iter().position(|track| track.name == *name) else { continue };
-            let agent = earlier.agents()[was];
-            let is_unnamed = later.head().crowd().entity_of(agent).is_ok_and(|entity| entity.is_none());
-            if let Some(now) = later.agents().iter().position(|&other| other == agent).filter(|_| is_unnamed) {
-                name.clone_from(&later.overview().agents[now].name);
+            let (agent, character) = (earlier.agents()[was], &earlier.overview().agents[was].character);
+            let Some(now) = later.agents().iter().position(|&other| other == agent) else { continue };
+            // A game that has restarted may have given the id to someone else.
+            let is_unnamed = |run: &Run| run.head().crowd().entity_of(agent).is_ok_and(|entity| entity.is_none());
+            let track = &later.overview().agents[now];
+            if is_unnamed(earlier) && is_unnamed(later) && track.character == *character {
+                name.clone_from(&track.name);
             }
         }
     }

@@ -95,8 +95,8 @@ impl Game {
     fn begin(&mut self, start: Player) -> Result<(), Error> {
         let run = Run::begin(start)?;
         self.run.iter().for_each(|earlier| self.breaks.follow_agents(earlier, &run));
+        self.breaks.begin_again(&run);
         (self.run, self.runs) = (Some(run), self.runs + 1);
-        self.breaks.begin_again();
         self.note_reload();
         Ok(())
     }

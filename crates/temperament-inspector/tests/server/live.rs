@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use temperament::{AgentId, Crowd, Definitions, EventId, KeyId, Loader, Recording, Replay};
+use temperament::{AgentId, Crowd, Definitions, EntityId, EventId, KeyId, Loader, Recording, Replay};
 use temperament_inspector::Server;
 use temperament_link::Link;
 
@@ -55,6 +55,10 @@ impl Game {
     fn play(&mut self, client: &Client, seconds: u32) {
         (0..seconds).for_each(|_| self.crowd.tick(SECOND));
         wait_until(|| live(client)["run"]["end"] == self.crowd.now().as_secs_f64());
+    }
+
+    fn port(&self) -> u16 {
+        self.link.address()["127.0.0.1:".len()..].split('/').next().unwrap().parse().unwrap()
     }
 
     fn scream(&mut self) {
@@ -198,7 +202,7 @@ fn a_restarted_game_is_found_again_and_given_the_unsaved_values() {
     let client = game.attach(None);
     let tuned = client.call("tune", json!({"edits": [[BRAVERY, 0.7]]})).unwrap();
     assert!(save(&client, &tuned).unwrap_err().contains("project's path"));
-    let address = game.link.address().to_owned();
+    let (address, port) = (game.link.address().to_owned(), game.port());
     let refusal = Server::for_game(&address.replace("the-tests", "another"), None, 0).unwrap_err().to_string();
     assert!(refusal.ends_with("its token is another one"), "{refusal}");
     game.play(&client, 9);
@@ -206,7 +210,6 @@ fn a_restarted_game_is_found_again_and_given_the_unsaved_values() {
     wait_until(|| live(&client)["is_attached"] == false);
     assert_eq!(mind(&client, 7.0)["time"], 7.0, "what it did can still be looked into");
 
-    let port = address["127.0.0.1:".len()..].split('/').next().unwrap().parse().unwrap();
     let mut game = Game::new(Definitions::from_text(PROJECT).unwrap(), port);
     game.wait_for_bravery(0.7);
     game.play(&client, 2);
@@ -250,7 +253,7 @@ fn a_breakpoint_stays_with_its_agent_when_the_link_is_opened_again() {
     (0..2).for_each(|_| _ = game.crowd.spawn("sentry"));
     let client = game.attach(None);
     control(&client, json!({"break": {"kind": "tactic", "text": "flee", "agent": "sentry 2"}})).unwrap();
-    let port = game.link.address()["127.0.0.1:".len()..].split('/').next().unwrap().parse().unwrap();
+    let port = game.port();
     let Game { mut crowd, link, sentry } = game;
     drop(link);
     wait_until(|| live(&client)["is_attached"] == false);
@@ -260,4 +263,21 @@ fn a_breakpoint_stays_with_its_agent_when_the_link_is_opened_again() {
         crowd.think();
         live(&client)["breaks"][0]["breakpoint"]["agent"] == "sentry 1"
     });
+}
+
+#[test]
+fn after_a_restart_a_breakpoint_keeps_its_entitys_name_and_shows_a_tactic_that_is_gone() {
+    let mut game = in_memory();
+    game.crowd.add_entity(EntityId(1), "vera").unwrap();
+    game.crowd.identify(game.sentry, EntityId(1)).unwrap();
+    let (client, port) = (game.attach(None), game.port());
+    control(&client, json!({"break": {"kind": "tactic", "text": "flee", "agent": "vera"}})).unwrap();
+    drop(game);
+    wait_until(|| live(&client)["is_attached"] == false);
+    let mut game = Game::new(Definitions::from_text(&PROJECT.replace("\"flee\"", "\"bolt\"")).unwrap(), port);
+    wait_until(|| {
+        game.crowd.think();
+        live(&client)["breaks"][0]["fault"].is_string()
+    });
+    assert_eq!(live(&client)["breaks"][0]["breakpoint"]["agent"], "vera");
 }
