@@ -69,6 +69,8 @@ var _unhandled: Dictionary = {}
 var _last_position: Variant = null
 # Whether it is paused because its processing is disabled.
 var _is_disabled := false
+# While it is disabled, whether the game has paused it too.
+var _stays_paused := false
 # Whether each action that ran in the save has started here, by its serial number.
 var _resumed: Dictionary = {}
 
@@ -125,10 +127,11 @@ func _follow_process_mode() -> void:
 	while node.process_mode == PROCESS_MODE_INHERIT and node.get_parent() != null:
 		node = node.get_parent()
 	var is_disabled := node.process_mode == PROCESS_MODE_DISABLED
-	# A pause of the game's own is not the node's to end.
-	if is_disabled != _is_disabled and not (is_disabled and is_paused()):
+	if is_disabled != _is_disabled:
+		if is_disabled:
+			_stays_paused = is_paused()
 		_is_disabled = is_disabled
-		set_paused(is_disabled)
+		set_paused(_stays_paused)
 
 
 func _leave() -> void:

@@ -135,6 +135,15 @@ func body_of(entity: Variant) -> Node:
 	return node.get_parent() if node != null else null
 
 
+## Pauses or resumes one agent. While its node is disabled, it is paused either way.
+func set_paused(agent: int, paused: bool) -> Error:
+	var node: TemperamentAgent = _agents.get(agent)
+	if node == null or not node._is_disabled:
+		return super(agent, paused)
+	node._stays_paused = paused
+	return super(agent, true)
+
+
 ## All that bears on a later decision. The bodies are the game's to save.
 func save() -> PackedByteArray:
 	# A node's process mode is the game's to save. Its pause would outlast a restore into a node that is enabled.
@@ -142,10 +151,10 @@ func save() -> PackedByteArray:
 		func(id: int) -> bool: return _agents[id]._is_disabled and _native.is_paused(id)
 	)
 	for id: int in disabled:
-		set_paused(id, false)
+		super.set_paused(id, _agents[id]._stays_paused)
 	var bytes := _native.save()
 	for id: int in disabled:
-		set_paused(id, true)
+		super.set_paused(id, true)
 	_check("save")
 	return bytes
 

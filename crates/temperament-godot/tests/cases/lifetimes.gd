@@ -136,6 +136,17 @@ func test_the_games_own_pause_outlasts_a_disabling_and_a_save_made_during_it() -
 	check(mind.is_paused(), "it is paused in the save")
 
 
+func test_a_pause_or_a_resumption_of_a_disabled_agent_waits_until_it_is_enabled() -> void:
+	start(MINER)
+	var mind := _enter(_level())
+	for paused: bool in [true, false]:
+		mind.process_mode = PROCESS_MODE_DISABLED
+		mind.set_paused(paused)
+		check(mind.is_paused(), "it is paused while it is disabled")
+		mind.process_mode = PROCESS_MODE_INHERIT
+		same(mind.is_paused(), paused)
+
+
 func test_a_disabled_agent_is_paused_when_it_joins_a_paused_tree_and_after_a_restore() -> void:
 	start(MINER)
 	var mind := _enter(_level())
