@@ -66,11 +66,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     planner.set_settle_after(arguments.settle_after);
     let outcome = planner.plan(goal)?;
     console.diagnostics(&planner.take_warnings());
-    let list = definitions.keys().find(|name| subject::type_of(&definitions, name) == Some(ValueType::Entities));
-    if let Some(list) = list.filter(|_| outcome == PlanOutcome::Unreachable && entities.is_empty()) {
-        console.note(format_args!(
-            "an action with `targets` or `picks` needs entities, as from --set {list}=a,b --set a.position=X,Y"
-        ));
+    if outcome == PlanOutcome::Unreachable {
+        note_what_to_set(&definitions, &arguments.subject, &entities, console);
     }
 
     if arguments.json {
@@ -84,6 +81,20 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
         }
     }
     Failure::unless(matches!(outcome, PlanOutcome::Found { .. } | PlanOutcome::Satisfied))
+}
+
+/// A game would give values that the command line must be told.
+fn note_what_to_set(definitions: &Definitions, subject: &Subject, entities: &Entities, console: &mut Console) {
+    let keys_of = |wanted| definitions.keys().filter(move |name| subject::type_of(definitions, name) == Some(wanted));
+    if let Some(list) = keys_of(ValueType::Entities).next().filter(|_| entities.is_empty()) {
+        console.note(format_args!(
+            "an action with `targets` or `picks` needs entities, as from --set {list}=a,b --set a.position=X,Y"
+        ));
+    }
+    let is_unset = |name: &&str| *name != "position" && subject.set.iter().all(|(own, _)| own != name);
+    if let Some(place) = keys_of(ValueType::Position).find(is_unset) {
+        console.note(format_args!("an action with an `at` needs a position there, as from --set {place}=X,Y"));
+    }
 }
 
 /// A planner that has the subject's values and the goal's arguments, with the entities that either of them names.

@@ -40,6 +40,15 @@ fn each_outcome_of_a_plan_has_its_name_and_status() {
 }
 
 #[test]
+fn a_plan_that_lacks_a_position_says_how_to_give_one() {
+    let project = r#"(blackboard: {"home": Position, "rested": Bool(false)},
+        actions: {"nap": (at: "home", effects: {"rested": true})}, goals: {"win": "rested"})"#;
+    let folder = folder_with(&[("nap.ron", project)]);
+    run_in(folder.path(), "plan ~/nap.ron --goal win").exits(1).complains("--set home=X,Y");
+    run_in(folder.path(), "plan ~/nap.ron --goal win --set home=1,2").exits(0).says("nap");
+}
+
+#[test]
 fn plan_and_route_draw_the_way() {
     let corridor = "██• • • • • • • • • • • • • ██";
     run("plan samples/heist.ron --goal rich --character wary --map bank --from 1,4").exits(0).says(corridor);
