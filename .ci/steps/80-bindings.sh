@@ -5,7 +5,8 @@ bash .ci/debian.sh g++ valgrind mono-mcs mono-runtime
 package=(--locked --profile quick -p temperament-ffi --features link)
 cargo clippy "${package[@]}" --no-deps --all-targets -- -D warnings
 cargo clippy --locked --profile quick -p temperament-ffi --no-deps --no-default-features -- -D warnings
-RUSTDOCFLAGS="-D warnings" cargo doc "${package[@]}" --no-deps
+# With an example, the engine gets the features that it has in tests, and is not compiled a second time.
+RUSTDOCFLAGS="-D warnings" cargo doc "${package[@]}" --no-deps --lib --example gatehouse
 cargo test "${package[@]}"
 cargo build "${package[@]}" --lib --example gatehouse
 

@@ -8,5 +8,7 @@ CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="--sysroot $tools/.." \
 
 # Every function of the header is in it.
 declared=$(grep -oE '\btm_[a-z_0-9]+\(' crates/temperament-ffi/include/temperament.h | tr -d '(' | sort -u)
-defined=$(nm --print-armap "$CARGO_TARGET_DIR/$windows/quick/temperament_ffi.lib" 2>/dev/null | grep -oE '^tm_[a-z_0-9]+' | sort -u)
+# The index ends at a blank line. `nm` would take minutes to list what follows.
+index=$(sed '1d; /^$/q' <(nm --print-armap "$CARGO_TARGET_DIR/$windows/quick/temperament_ffi.lib" 2>/dev/null))
+defined=$(grep -oE '^tm_[a-z_0-9]+' <<<"$index" | sort -u)
 diff <(echo "$declared") <(echo "$defined")

@@ -71,7 +71,7 @@ layout . | diff "$old/layout.txt" -
 
 # Its C++ and C# games print what they did then, whether compiled with its headers and package or with today's.
 bash .ci/debian.sh g++ mono-mcs mono-runtime
-cargo build --locked --profile quick -p temperament-ffi --features link --lib
+cargo build --locked --profile quick -p temperament-ffi --features link --lib --example gatehouse
 export LD_LIBRARY_PATH="$built"
 n=0
 for source in "$old" .; do

@@ -22,17 +22,21 @@ fn relay(project: &str, scenario: &str, stops: impl Iterator<Item = f64>) {
     assert_eq!(printed, run(&command).exits(0).output, "{project}: {scenario}");
 }
 
-/// Every scenario of every project under `trees/`, with the times of its ticks.
-fn each_scenario(mut check: impl FnMut(&str, &str, Vec<f64>)) {
-    for entry in fs::read_dir(root().join("trees")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
-        let definitions = Definitions::load(entry.path()).unwrap();
-        for scenario in definitions.scenarios() {
-            let playback = Playback::new(&definitions, scenario).unwrap();
-            let times = (0..).map(|tick| playback.step() * tick).take_while(|&time| time <= playback.length());
-            let times = times.map(|time| time.as_nanos() as f64 / 1e9).collect();
-            check(&format!("trees/{}", entry.file_name().display()), scenario, times);
+/// Every scenario of every project under `trees/`, with the times of its ticks. Each has a thread of its own.
+fn each_scenario(check: fn(&str, &str, Vec<f64>)) {
+    let folders = fs::read_dir(root().join("trees")).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir());
+    std::thread::scope(|scope| {
+        for folder in folders {
+            let definitions = Definitions::load(folder.path()).unwrap();
+            for scenario in definitions.scenarios() {
+                let playback = Playback::new(&definitions, scenario).unwrap();
+                let times = (0..).map(|tick| playback.step() * tick).take_while(|&time| time <= playback.length());
+                let times = times.map(|time| time.as_nanos() as f64 / 1e9).collect();
+                let (project, scenario) = (format!("trees/{}", folder.file_name().display()), scenario.to_owned());
+                scope.spawn(move || check(&project, &scenario, times));
+            }
         }
-    }
+    });
 }
 
 #[test]
