@@ -126,6 +126,7 @@ pub(crate) struct Flowchart {
     /// What those of them read that have no check by column.
     pub unchecked_mask: DirtyMask,
     pub has_timers: bool,
+    pub has_cooldowns: bool,
     pub has_arguments: bool,
 }
 

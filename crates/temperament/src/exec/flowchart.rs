@@ -48,6 +48,7 @@ impl FlowchartPass {
         agents: LaneSet,
         sheet: SheetResults,
     ) -> Decided {
+        block.fetch_for_flowchart(tick.project, chart, agents);
         let strangers = lanes(agents & !block.charted).filter(|&lane| !block.find_compact_state(chart, lane));
         let agents = strangers.fold(agents, |agents, lane| agents & !(1 << lane));
         let all = self.find_transitions(scratch, tick, chart, block, agents, sheet);

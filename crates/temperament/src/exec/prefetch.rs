@@ -3,8 +3,9 @@
 
 use std::hint::black_box;
 
-use crate::definitions::Brain;
-use crate::store::{Block, Extras, LaneSet, lanes, row};
+use crate::definitions::{Brain, Flowchart, Project};
+use crate::store::{Block, Extras, LaneSet, Use, lanes, row};
+use crate::value::{GuardIndex, Time};
 
 impl Block {
     /// Touches the tree state of these agents, and then what that points to.
@@ -24,6 +25,30 @@ impl Block {
             .fold(0, |all, run| all ^ run.arguments.touch());
         all ^= extras().fold(0, |all, extras| all ^ lengths(extras));
         black_box(extras().fold(all, |all, extras| all ^ first_entries(extras)));
+    }
+
+    /// The same for what a flowchart reads beside the agents' columns.
+    #[inline(always)]
+    pub(crate) fn fetch_for_flowchart(&self, project: &Project, chart: &Flowchart, agents: LaneSet) {
+        let mut all = 0;
+        if chart.has_timers {
+            for words in lanes(agents).map(|lane| self.memory_of(project, lane)) {
+                all ^= words.first().zip(words.last()).map_or(0, |(first, last)| (first ^ last) as usize);
+            }
+        }
+        if chart.has_arguments {
+            all = lanes(agents).fold(all, |all, lane| all ^ self.charted_arguments[lane].touch());
+        }
+        if chart.has_cooldowns {
+            // An agent without any reads an empty list, since a branch on that could not be foreseen.
+            static NONE: Vec<(Use<GuardIndex>, Time)> = Vec::new();
+            let timers =
+                |lane: usize| self.data.profiles[lane].extras.as_deref().map_or(&NONE, |own| &own.guards.timers);
+            all = lanes(agents).fold(all, |all, lane| all ^ timers(lane).len());
+            all =
+                lanes(agents).fold(all, |all, lane| all ^ *timers(lane).first().map_or(&0, |timer| &timer.1) as usize);
+        }
+        black_box(all);
     }
 }
 

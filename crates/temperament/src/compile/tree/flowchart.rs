@@ -214,7 +214,7 @@ impl<'a> Think<'a> {
             }
             Flow::Cooldown(name, _) if !runs => {
                 let next = [self.end(node, false, trail), self.visit(node + 1, trail)];
-                self.chart.has_timers = true;
+                (self.chart.has_timers, self.chart.has_cooldowns) = (true, true);
                 self.chart.add_test(Test::of_kind(Test::TIMER, name.0, DirtyMask::NOTHING, next))
             }
             Flow::InOrder { is_reactive: true, .. } | Flow::Pass { .. } | Flow::Timeout(_) | Flow::Cooldown(..) => {
