@@ -179,3 +179,14 @@ fn a_part_of_a_slope_costs_by_the_way_that_it_is_walked() {
         assert_eq!([way(slope, (from, 0.0), (to, 0.0)), way(slope, (to, 0.0), (from, 0.0))], [up, down]);
     }
 }
+
+#[test]
+fn a_point_query_does_not_walk_against_a_one_way_link() {
+    let ledge = r#"waypoints: {"top": (0, 0), "pit": (10, 0)}, links: [(from: "top", to: "pit", one_way: true)]"#;
+    let npc = r#"brain: Sequence([FindPoint(into: "to", points: Given(name: "cover"), within: 20), Do("rest")])"#;
+    for (x, said) in [(0.0, "rest"), (2.0, "rest"), (8.0, ""), (10.0, "")] {
+        let mut walker = Walker::new(ledge, "", npc, at(x, 0.0, 0.0), at(0.0, 0.0, 0.0));
+        walker.crowd.set_points("cover", &[at(5.0, 0.0, 0.0)]).unwrap();
+        walker.says(said);
+    }
+}
