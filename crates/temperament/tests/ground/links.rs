@@ -181,6 +181,16 @@ fn a_part_of_a_slope_costs_by_the_way_that_it_is_walked() {
 }
 
 #[test]
+fn a_part_of_a_link_that_is_shorter_than_its_line_costs_its_share_too() {
+    let belt = r#"waypoints: {"a": (0, 0), "b": (10, 0)}, links: [(from: "a", to: "b", length: 5)]"#;
+    for (from, to, cost) in [(10.0, 0.0, "5.00"), (8.0, 0.0, "4.00"), (10.0, 2.0, "4.00"), (9.0, 1.0, "4.00")] {
+        assert_eq!(way(belt, (from, 0.0), (to, 0.0)), cost);
+    }
+    let mut walker = Walker::new(belt, "", GOES, at(9.0, 0.0, 0.0), at(1.0, 0.0, 0.0));
+    walker.says("travel 9,0 1,0");
+}
+
+#[test]
 fn a_point_query_does_not_walk_against_a_one_way_link() {
     let ledge = r#"waypoints: {"top": (0, 0), "pit": (10, 0)}, links: [(from: "top", to: "pit", one_way: true)]"#;
     let npc = r#"brain: Sequence([FindPoint(into: "to", points: Given(name: "cover"), within: 20), Do("rest")])"#;

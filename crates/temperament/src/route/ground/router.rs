@@ -297,7 +297,7 @@ impl Router {
                 let direct = detour(start.share).filter(|_| start.ends == end.ends);
                 let by_end = |node| self.nodes.reached(node).zip(detour(end.share_of(node)));
                 let ways = end.ends.into_iter().filter_map(by_end).chain(Some((self.from, 0.0)).zip(direct));
-                ways.map(|((last, cost), detour)| cost + price * (last.distance(at) + detour))
+                ways.map(|((last, cost), detour)| cost + price * (last.distance(at) + detour).larger(0.0))
                     .reduce(f32::smaller)
                     .filter(|&cost| cost <= max_cost)
             }

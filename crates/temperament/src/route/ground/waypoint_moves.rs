@@ -42,7 +42,11 @@ impl WaypointMoves<'_> {
         // One who stands on a waypoint that has closed can still leave it.
         let is_there = from.distance(at) <= 1e-3 && node != END;
         if let Some(price) = if is_there { Some(0.0) } else { self.surface.step_cost(on, &mut self.met_unusable) } {
-            self.walk(from, Move { node, at, cost: price * (from.distance(at) + detour), link: None }, take);
+            self.walk(
+                from,
+                Move { node, at, cost: price * (from.distance(at) + detour).larger(0.0), link: None },
+                take,
+            );
         }
     }
 

@@ -78,7 +78,7 @@ impl Waypoints {
     }
 
     /// How much longer than its straight line a walk is, from one share of the way between two waypoints to another.
-    /// `None` if it would go against a one-way link.
+    /// It is negative on a link that is shorter than its line, and `None` if it would go against a one-way link.
     pub(super) fn detour(&self, links: &Links, [a, b]: [u32; 2], from: f32, to: f32) -> Option<f32> {
         if from == to {
             return Some(0.0);
@@ -87,7 +87,7 @@ impl Waypoints {
         let excess = |behind, ahead| {
             let ways = links.leaving(behind).filter(|&way| links.ends(way)[1].node == ahead);
             let plain = ways.map(|way| links.get(way)).filter(|link| link.is_plain());
-            plain.map(|link| (link.length - line).larger(0.0)).reduce(f32::smaller)
+            plain.map(|link| link.length - line).reduce(f32::smaller)
         };
         let margin = BESIDE_SHARE.smaller(BESIDE_LENGTH / line);
         let is_beside = from.larger(to) <= margin || from.smaller(to) >= 1.0 - margin;
