@@ -148,6 +148,21 @@ fn an_agent_who_is_too_wide_for_the_way_says_so() {
             Walker::new(&map, "", r#"width: 2, brain: Travel("to")"#, at(0.0, 0.0, 0.0), at(0.0, 4.0, 0.0));
         walker.says("");
         let explanation = walker.crowd.explain(walker.agent).unwrap().to_string();
-        assert_eq!(explanation.contains("its `width` needs gaps of 2 cells"), is_too_wide, "{explanation}");
+        assert_eq!(
+            explanation.contains("perhaps because its `width` needs gaps of 2 cells"),
+            is_too_wide,
+            "{explanation}"
+        );
     }
+}
+
+#[test]
+fn a_barred_link_does_not_hide_that_an_agent_is_too_wide() {
+    let map =
+        r#"rows: [".....", ".....", "@@.@@", ".....", "....."], links: [(from: (0, 0), to: (3, 0), when: "has_key")]"#;
+    let mut walker = Walker::new(map, "", r#"width: 2, brain: Travel("to")"#, at(0.0, 0.0, 0.0), at(0.0, 4.0, 0.0));
+    walker.says("");
+    let explanation = walker.crowd.explain(walker.agent).unwrap().to_string();
+    let causes = "perhaps because it cannot take the links that need has_key, or because its `width` needs gaps of 2";
+    assert!(explanation.contains(causes), "{explanation}");
 }

@@ -122,14 +122,12 @@ pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> St
         ", which is outside its map".to_owned()
     } else if to.within == 0.0 && map.cell_at(to.at).is_some_and(|cell| !map.grid.is_open(cell)) {
         ", which is blocked; with `within` it could stop nearby".to_owned()
-    } else if !conditions.is_empty() {
-        format!("; it cannot take the links that need {}", conditions.join(", or "))
-    } else if let Some(side @ 2..) =
-        passage.map(|passage| passage.cells_across(&map.geometry)).filter(|_| !is_walled_off)
-    {
-        format!("; its `width` needs gaps of {side} cells")
     } else {
-        String::new()
+        // Only another search could tell which of these stands in the way.
+        let links = (!conditions.is_empty()).then(|| format!("it cannot take the links that need {}", conditions.join(", or ")));
+        let side = passage.map(|passage| passage.cells_across(&map.geometry)).filter(|&side| side > 1 && !is_walled_off);
+        let width = side.map(|side| format!("its `width` needs gaps of {side} cells"));
+        links.into_iter().chain(width).zip(["; perhaps because", ", or because"]).map(|(cause, lead)| format!("{lead} {cause}")).collect()
     }
 }
 
