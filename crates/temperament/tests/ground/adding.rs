@@ -91,7 +91,7 @@ fn a_faulty_map_is_refused_and_changes_nothing() {
     };
     let triangle = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, f32::NAN]];
     for (data, message) in [
-        (changed(|data| data.axes[1] = Axis::Y), "is its `up` meant to be `Y`?"),
+        (changed(|data| data.axes[1] = Axis::Y), "are its `axes` meant to be `[X, Z]`?"),
         (changed(|data| data.axes[1] = Axis::MinusX), "must be along x"),
         (changed(|data| data.cell_size = 2.0), "only a grid"),
         (changed(|data| data.layers.push(("mudd".into(), vec![0.0; 2]))), "did you mean `mud`"),

@@ -46,8 +46,14 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
-    /// `vertices` are in the game's coordinates.
-    pub(crate) fn new(vertices: &[Position], polygons: &[Vec<u32>], up: Up, margin: f32) -> Result<Self, MeshFault> {
+    /// `vertices` are in the game's coordinates. `hint` tells the user how to turn a mesh whose faces all stand on edge.
+    pub(crate) fn new(
+        vertices: &[Position],
+        polygons: &[Vec<u32>],
+        up: Up,
+        margin: f32,
+        hint: &str,
+    ) -> Result<Self, MeshFault> {
         if polygons.len() > MOST_NODES {
             return Err(MeshFault { polygon: None, message: format!("a mesh has at most {MOST_NODES} faces") });
         }
@@ -64,10 +70,9 @@ impl Mesh {
             corners.extend(own);
         }
         if boxes.is_empty() {
-            let other = if up == Up::Z { "Y" } else { "Z" };
             let message = match polygons {
                 [] => "the mesh has no faces".to_owned(),
-                _ => format!("no face of the mesh covers any ground; is its `up` meant to be `{other}`?"),
+                _ => format!("no face of the mesh covers any ground; {hint}"),
             };
             return Err(MeshFault { polygon: None, message });
         }

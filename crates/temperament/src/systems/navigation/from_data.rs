@@ -112,15 +112,16 @@ fn build_ground(data: &MapData) -> Result<(Grid, Geometry), Error> {
         _ if origin != Position::default() || data.cell_size != 1.0 || data.four_way || data.smooth => {
             return invalid("only a grid has an `origin`, a `cell_size`, `four_way` or `smooth`");
         }
-        Shape::Mesh { vertices, polygons } => match Mesh::new(&points(vertices), polygons, coordinates.up, data.margin)
-        {
-            Ok(mesh) => (polygons.len(), Ground::Mesh(mesh)),
-            Err(fault) => {
-                return invalid(
-                    fault.polygon.map_or_else(String::new, |face| format!("polygon {face}: ")) + &fault.message,
-                );
+        Shape::Mesh { vertices, polygons } => {
+            let hint = format!("are its `axes` meant to be `[X, {:?}]`?", coordinates.up);
+            match Mesh::new(&points(vertices), polygons, coordinates.up, data.margin, &hint) {
+                Ok(mesh) => (polygons.len(), Ground::Mesh(mesh)),
+                Err(fault) => {
+                    let place = fault.polygon.map_or_else(String::new, |face| format!("polygon {face}: "));
+                    return invalid(place + &fault.message);
+                }
             }
-        },
+        }
         Shape::Waypoints(own) if !(1..=MOST_NODES).contains(&own.len()) => {
             return invalid(format!("a map has from 1 to {MOST_NODES} waypoints"));
         }

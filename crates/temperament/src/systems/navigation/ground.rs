@@ -159,10 +159,12 @@ fn compile_mesh<'a>(
     compiler.memory.find_room(compiler.project.sources.text(file).len(), BYTES_PER_OBJ_BYTE, node.span)?;
     let fault = |bytes, message| Fault::error(Span::new(file, bytes), message);
     let obj = read_obj(compiler.project.sources.text(file)).map_err(|(bytes, message)| fault(bytes, message));
+    let hint = format!("is its `up` meant to be `{}`?", if coordinates.up == Up::Z { "Y" } else { "Z" });
     let mesh = obj.and_then(|Obj { vertices, faces, places, materials }| {
-        let mesh = Mesh::new(&vertices, &faces, coordinates.up, margin).map_err(|MeshFault { polygon, message }| {
-            fault(polygon.map_or(0..0, |face| places[face].clone()), message)
-        })?;
+        let mesh =
+            Mesh::new(&vertices, &faces, coordinates.up, margin, &hint).map_err(|MeshFault { polygon, message }| {
+                fault(polygon.map_or(0..0, |face| places[face].clone()), message)
+            })?;
         Ok((mesh, materials))
     });
     let (mesh, materials) = mesh.map_err(|fault| compiler.faults.push(fault)).ok()?;
