@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use temperament::{ActionId, Definitions, GoalId, PlanOutcome, PlannedStep, Planner, Position, Value, ValueType};
+use temperament::{
+    ActionId, Definitions, GoalId, KeyRole, PlanOutcome, PlannedStep, Planner, Position, Value, ValueType,
+};
 
 use crate::console::{Console, FAINT, Line, STRONG};
 use crate::failure::Failure;
 use crate::json::{self, Object};
 use crate::picture::Picture;
 use crate::spot::Spot;
-use crate::subject::{self, Entities, Subject, parse_assignment};
+use crate::subject::{Entities, Subject, parse_assignment};
 use crate::terrain::Terrain;
 use crate::words::{self, count, joined, number};
 use crate::{json_log, project};
@@ -67,7 +69,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
     let outcome = planner.plan(goal)?;
     console.diagnostics(&planner.take_warnings());
     if outcome == PlanOutcome::Unreachable {
-        note_what_to_set(&definitions, &arguments.subject, &entities, console);
+        note_what_to_set(&definitions, planner.missing_places(goal)?, &entities, console);
     }
 
     if arguments.json {
@@ -84,16 +86,29 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Failure> 
 }
 
 /// A game would give values that the command line must be told.
-fn note_what_to_set(definitions: &Definitions, subject: &Subject, entities: &Entities, console: &mut Console) {
-    let keys_of = |wanted| definitions.keys().filter(move |name| subject::type_of(definitions, name) == Some(wanted));
-    if let Some(list) = keys_of(ValueType::Entities).next().filter(|_| entities.is_empty()) {
+fn note_what_to_set(definitions: &Definitions, mut places: Vec<String>, entities: &Entities, console: &mut Console) {
+    let can_set = |name: &str, wanted| {
+        let info = definitions.key(name).and_then(|key| definitions.key_info(key));
+        info.is_ok_and(|info| {
+            info.value_type == wanted && matches!(info.role, KeyRole::Blackboard | KeyRole::Group | KeyRole::World)
+        })
+    };
+    if let Some(list) =
+        definitions.keys().find(|name| can_set(name, ValueType::Entities)).filter(|_| entities.is_empty())
+    {
         console.note(format_args!(
             "an action with `targets` or `picks` needs entities, as from --set {list}=a,b --set a.position=X,Y"
         ));
     }
-    let is_unset = |name: &&str| *name != "position" && subject.set.iter().all(|(own, _)| own != name);
-    if let Some(place) = keys_of(ValueType::Position).find(is_unset) {
-        console.note(format_args!("an action with an `at` needs a position there, as from --set {place}=X,Y"));
+    places.sort();
+    places.dedup();
+    for place in places {
+        let remedy = if can_set(&place, ValueType::Position) {
+            format!("give it one with --set {place}=X,Y")
+        } else {
+            "give values to the keys that it reads with --set".to_owned()
+        };
+        console.note(format_args!("an action is taken at `{place}`, which has no position; {remedy}"));
     }
 }
 

@@ -41,11 +41,18 @@ fn each_outcome_of_a_plan_has_its_name_and_status() {
 
 #[test]
 fn a_plan_that_lacks_a_position_says_how_to_give_one() {
-    let project = r#"(blackboard: {"home": Position, "rested": Bool(false)},
-        actions: {"nap": (at: "home", effects: {"rested": true})}, goals: {"win": "rested"})"#;
+    let project = r#"(blackboard: {"enemy": Position, "home": Position, "rested": Bool(false), "fed": Bool(false), "rich": Bool(false)},
+        values: {"table": "home"},
+        actions: {"nap": (at: "home", effects: {"rested": true}), "eat": (at: "table", effects: {"fed": true})},
+        goals: {"rest": "rested", "dine": "fed", "earn": "rich"})"#;
     let folder = folder_with(&[("nap.ron", project)]);
-    run_in(folder.path(), "plan ~/nap.ron --goal win").exits(1).complains("--set home=X,Y");
-    run_in(folder.path(), "plan ~/nap.ron --goal win --set home=1,2").exits(0).says("nap");
+    let plan = |rest: &str| run_in(folder.path(), &format!("plan ~/nap.ron --goal {rest}"));
+    plan("rest").exits(1).complains("--set home=X,Y");
+    plan("rest --set home=1,2").exits(0).says("nap");
+    plan("dine").exits(1).complains("`table`, which has no position; give values to the keys that it reads");
+    plan("dine --set home=1,2").exits(0).says("eat");
+    let unrelated = plan("earn").exits(1);
+    assert!(!unrelated.errors.contains("position"), "{}", unrelated.errors);
 }
 
 #[test]

@@ -140,6 +140,19 @@ impl Planner {
         Ok(action.parameters.iter().take(action.picks.len()).map(|one| &*one.name).collect())
     }
 
+    /// The text of each `at` that has no position now, among the actions that can serve a goal and take no entities.
+    #[cfg(feature = "unstable-tools")]
+    pub fn missing_places(&self, goal: GoalId) -> Result<Vec<String>, Error> {
+        let view = self.crowd.engine.view(self.agent)?;
+        let actions = view.project.goals[goal.index_in(view.project)?].problem.actions.iter();
+        let places = actions
+            .map(|&action| &view.project.actions[action])
+            .filter(|action| action.targets.is_none() && action.picks.is_empty() && !action.may_lack_place)
+            .filter_map(|action| action.at.as_ref());
+        let missing = places.filter(|at| view.reader().value(at).as_position().is_none());
+        Ok(missing.map(|at| view.project.text_of(&at.parts[0])).collect())
+    }
+
     /// After this many expansions, a search settles for a plan that it can find sooner. With `None`, the default, it never does.
     pub fn set_settle_after(&mut self, expansions: impl Into<Option<u64>>) {
         self.settle_after = expansions.into();
