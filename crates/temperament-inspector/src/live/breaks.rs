@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use temperament::{AgentId, Command, Happening, HappeningKind, Probe};
 
 use crate::Error;
-use crate::run::Run;
+use crate::run::{Run, entity_name};
 
 const MOST_BREAKS: usize = 32;
 
@@ -56,8 +56,15 @@ pub(super) struct Breaks {
 }
 
 impl Breaks {
-    pub(super) fn all(&self) -> Vec<Value> {
-        self.armed.iter().map(|armed| json!({"breakpoint": armed.breakpoint, "fault": armed.fault})).collect()
+    pub(super) fn all(&self, run: Option<&Run>) -> Vec<Value> {
+        let is_absent =
+            |name: &&String| run.is_some_and(|run| run.overview().agents.iter().all(|track| track.name != **name));
+        let describe = |Armed { breakpoint, fault, .. }: &Armed| {
+            let absence =
+                breakpoint.agent.as_ref().filter(is_absent).map(|name| format!("No agent is named {name} yet."));
+            json!({"breakpoint": breakpoint, "fault": fault.clone().or(absence)})
+        };
+        self.armed.iter().map(describe).collect()
     }
 
     pub(super) fn add(&mut self, breakpoint: Breakpoint, run: Option<&Run>) -> Result<(), Error> {
@@ -87,16 +94,19 @@ impl Breaks {
         self.review(run);
     }
 
-    /// Agents that are no entities are numbered afresh in each run.
+    /// Agents are named afresh in each run: by their entity if they have one by then, and otherwise by a number.
     pub(super) fn follow_agents(&mut self, earlier: &Run, later: &Run) {
         for name in self.armed.iter_mut().filter_map(|armed| armed.breakpoint.agent.as_mut()) {
             let Some(was) = earlier.overview().agents.iter().position(|track| track.name == *name) else { continue };
             let (agent, character) = (earlier.agents()[was], &earlier.overview().agents[was].character);
             let Some(now) = later.agents().iter().position(|&other| other == agent) else { continue };
             // A game that has restarted may have given the id to someone else.
-            let is_unnamed = |run: &Run| run.head().crowd().entity_of(agent).is_ok_and(|entity| entity.is_none());
+            let entity_in = |run: &Run| {
+                let crowd = run.head().crowd();
+                crowd.entity_of(agent).ok().map(|entity| entity.map(|entity| entity_name(crowd, entity)))
+            };
             let track = &later.overview().agents[now];
-            if is_unnamed(earlier) && is_unnamed(later) && track.character == *character {
+            if entity_in(earlier) == entity_in(later) && track.character == *character {
                 name.clone_from(&track.name);
             }
         }

@@ -181,7 +181,7 @@ impl Game {
             "can_pause": can_pause,
             "is_paused": is_paused,
             "failure": self.failure,
-            "breaks": self.breaks.all(),
+            "breaks": self.breaks.all(self.run.as_ref()),
             "hit": self.breaks.hit,
             "other_files": self.files.others(),
             "number": self.runs,

@@ -277,7 +277,39 @@ fn after_a_restart_a_breakpoint_keeps_its_entitys_name_and_shows_a_tactic_that_i
     let mut game = Game::new(Definitions::from_text(&PROJECT.replace("\"flee\"", "\"bolt\"")).unwrap(), port);
     wait_until(|| {
         game.crowd.think();
-        live(&client)["breaks"][0]["fault"].is_string()
+        live(&client)["breaks"][0]["fault"].as_str().is_some_and(|fault| fault.contains("flee"))
     });
     assert_eq!(live(&client)["breaks"][0]["breakpoint"]["agent"], "vera");
+}
+
+#[test]
+fn a_breakpoint_follows_an_agent_that_became_an_entity_and_says_when_nobody_has_its_name() {
+    let name_vera = |game: &mut Game| {
+        game.crowd.add_entity(EntityId(1), "vera").unwrap();
+        game.crowd.identify(game.sentry, EntityId(1)).unwrap();
+    };
+    let mut game = in_memory();
+    let (client, port) = (game.attach(None), game.port());
+    name_vera(&mut game);
+    game.play(&client, 1);
+    control(&client, json!({"break": {"kind": "tactic", "text": "flee", "agent": "sentry 1"}})).unwrap();
+    let wait_for = |crowd: &mut Crowd, fault: Value| {
+        wait_until(|| {
+            crowd.think();
+            let shown = &live(&client)["breaks"][0];
+            shown["breakpoint"]["agent"] == "vera" && shown["fault"] == fault
+        });
+    };
+
+    let Game { mut crowd, link, .. } = game;
+    drop(link);
+    let link = Link::open(&mut crowd, port, Some("the-tests-token")).unwrap();
+    wait_for(&mut crowd, Value::Null);
+
+    drop((link, crowd));
+    let mut game = Game::new(Definitions::from_text(PROJECT).unwrap(), port);
+    wait_for(&mut game.crowd, json!("No agent is named vera yet."));
+    game.sentry = game.crowd.spawn("sentry").unwrap();
+    name_vera(&mut game);
+    wait_for(&mut game.crowd, Value::Null);
 }
