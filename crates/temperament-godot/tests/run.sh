@@ -50,4 +50,4 @@ run_cleanly --export-release Linux "$work/game/game.x86_64"
 cd "$work"
 rm -rf project
 program=("$tools/start" "$work/game/game.x86_64")
-run_tests -- actions calls demo lifetimes link manual maps packed saves senses
+run_tests -- actions calls demo lifetimes link manual maps packed pauses saves senses

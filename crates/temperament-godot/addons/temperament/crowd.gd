@@ -144,6 +144,20 @@ func set_paused(agent: int, paused: bool) -> Error:
 	return super(agent, true)
 
 
+## Makes a call by its name, with its parameters by theirs. [code]request("calls")[/code] lists them all.
+func request(call_name: String, arguments: Dictionary = {}) -> Variant:
+	var node: TemperamentAgent = _agents.get(arguments.get("agent"))
+	if node == null or not node._is_disabled or not _native.is_paused(node.id):
+		return super(call_name, arguments)
+	# The pause of a disabled node is not the game's to end, and does not go with the agent.
+	if call_name == "set_paused" and arguments.get("paused") is bool:
+		set_paused(node.id, arguments.paused)
+		return null
+	if call_name == "extract_agent":
+		super.set_paused(node.id, node._stays_paused)
+	return super(call_name, arguments)
+
+
 ## All that bears on a later decision. The bodies are the game's to save.
 func save() -> PackedByteArray:
 	# A node's process mode is the game's to save. Its pause would outlast a restore into a node that is enabled.
