@@ -4,6 +4,9 @@
 set -euo pipefail
 prefix="${CARGO_TARGET_DIR:-$PWD/target}/tools/$1"
 shift
+# Builds in the background install tools too, so calls take turns.
+exec 9<"$0"
+flock 9
 if [ "$(cat "$prefix/packages" 2>/dev/null)" != "$*" ]; then
     command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $*." >&2 && exit 1; }
     rm -rf "$prefix"

@@ -11,8 +11,8 @@ cd "$(dirname "$0")/.."
 agents=${1:-10000} profile=${2:-release} ffi=crates/temperament-ffi
 built="${CARGO_TARGET_DIR:-target}/$profile"
 
-cargo build --locked --profile "$profile" -p temperament-ffi --features link --lib --example gatehouse
-cargo build --locked --profile "$profile" -p temperament-bevy --example rust_cost --example bevy_cost
+cargo build --locked --profile "$profile" -p temperament-bevy -p temperament-ffi --features temperament-ffi/link \
+    --lib --example rust_cost --example bevy_cost
 g++ -std=c++11 -O2 -Wall -Wextra -Werror -I$ffi/include $ffi/cpp/cost.cpp "$built/libtemperament_ffi.a" \
     -lpthread -ldl -lm -o "$built/cost-cpp"
 mcs -langversion:7.2 -unsafe -optimize -warnaserror -out:"$built/Cost.exe" $ffi/csharp/Cost.cs $ffi/unity/Runtime/*.cs

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# The default members, then the benchmarks. Packages with heavy dependencies have steps of their own.
+# The native bindings have heavy dependencies, and a step of their own.
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
-cargo clippy --locked --all-targets -- -D warnings
-cargo clippy --locked --all-targets -p temperament-benches -p temperament-dialogue \
+cargo clippy --locked --all-targets --workspace --exclude=temperament-{bevy,ffi,godot} \
     --features temperament-benches/peers,temperament-benches/tools,temperament-dialogue/unstable-train -- -D warnings
+# No optional feature relies on another.
+cargo clippy --locked -p temperament-ffi --no-default-features -- -D warnings
 for features in "" tiled ldtk; do
     cargo clippy --locked -p temperament --no-default-features --features "$features" -- -D warnings
 done

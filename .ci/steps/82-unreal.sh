@@ -3,7 +3,7 @@
 bash .ci/debian.sh g++ mono-mcs mono-runtime
 fail() { echo "$1" >&2 && exit 1; }
 
-cargo build --locked --profile quick -p temperament-ffi --features link --lib --example gatehouse
+bash .ci/bindings.sh build --lib --example gatehouse
 built="${CARGO_TARGET_DIR:-target}/quick" checks=crates/temperament-ffi/cpp/unreal
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT

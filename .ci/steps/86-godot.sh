@@ -10,10 +10,7 @@ target="${CARGO_TARGET_DIR:-$PWD/target}" crate=crates/temperament-godot
 ) &
 tools=$!
 
-package=(--locked --profile quick -p temperament-godot)
-cargo build "${package[@]}" --all-targets
-cargo test "${package[@]}" --test generated
-cargo clippy "${package[@]}" --no-deps --all-targets -- -D warnings
+bash .ci/bindings.sh build --lib --examples
 wait $tools
 
 (

@@ -2,19 +2,16 @@
 # The npm package and its playground. Its game loop must print what the Rust API's does, and every recording must
 # replay to the bytes that it does natively.
 [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || bash .ci/debian.sh chromium
-mkdir -p "$CARGO_TARGET_DIR"
-root=$PWD target=$(cd "$CARGO_TARGET_DIR" && pwd)
-toolchain=$(CARGO_TARGET_DIR=$target bash .ci/toolchain.sh wasm32-unknown-unknown)
+root=$PWD target=$(realpath -m "$CARGO_TARGET_DIR")
 bash .ci/recordings.sh
-
-# With the flags of the C library's step, whose builds then serve again.
-cargo clippy --locked --profile quick -p temperament-wasm --no-deps -- -D warnings
-expected=$(cargo run --quiet --locked --profile quick -p temperament-ffi --features link --example gatehouse)
+bash .ci/bindings.sh build --example gatehouse
+expected=$("$target/quick/examples/gatehouse")
 test -n "$expected"
 
+bash .ci/wasm.sh
 cd crates/temperament-wasm || exit
 npm ci --no-audit --no-fund --ignore-scripts
-PATH="$toolchain:$PATH" npm run build
+npm run build:js
 npm run format
 npm run lint
 npm run types

@@ -18,7 +18,7 @@ for program in examples/examples/*.rs; do
         diff <(sed -n '\|^//! ```text|,\|^//! ```$| { /```/d; s|^//! \?||p }' "$program" | settled) -
 done
 
-# The steps `bevy` and `bindings` compile its other Rust programs, for as long as those stay as they were.
+# The step `bevy-ffi-godot` compiles its other Rust programs, for as long as those stay as they were.
 for program in "$old"/crates/temperament-{bevy,ffi}/examples/*.rs; do diff "$program" "${program#"$old/"}"; done
 
 # Its projects meet their expectations, and its stored files are those that `cargo test` opens.
@@ -71,7 +71,7 @@ layout . | diff "$old/layout.txt" -
 
 # Its C++ and C# games print what they did then, whether compiled with its headers and package or with today's.
 bash .ci/debian.sh g++ mono-mcs mono-runtime
-cargo build --locked --profile quick -p temperament-ffi --features link --lib --example gatehouse
+bash .ci/bindings.sh build --lib --example gatehouse
 export LD_LIBRARY_PATH="$built"
 n=0
 for source in "$old" .; do

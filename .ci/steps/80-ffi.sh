@@ -2,13 +2,7 @@
 # The C library and the C# package. Their game loops must print what the Rust API's does.
 bash .ci/debian.sh g++ valgrind mono-mcs mono-runtime
 
-package=(--locked --profile quick -p temperament-ffi --features link)
-cargo clippy "${package[@]}" --no-deps --all-targets -- -D warnings
-cargo clippy --locked --profile quick -p temperament-ffi --no-deps --no-default-features -- -D warnings
-# With an example, the engine gets the features that it has in tests, and is not compiled a second time.
-RUSTDOCFLAGS="-D warnings" cargo doc "${package[@]}" --no-deps --lib --example gatehouse
-cargo test "${package[@]}"
-cargo build "${package[@]}" --lib --example gatehouse
+bash .ci/bindings.sh build --lib --example gatehouse
 
 ffi=crates/temperament-ffi built="${CARGO_TARGET_DIR:-target}/quick"
 out="$built/bindings"

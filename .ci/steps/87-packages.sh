@@ -37,9 +37,8 @@ sed -n '/^\[profile/,$p' "$root/Cargo.toml" >>Cargo.toml
 test -s temperament-dialogue/NOTICE
 test -s temperament-ffi/include/temperament.h
 
-cargo check --profile quick -p temperament --no-default-features
-cargo check --profile quick -p temperament-ffi
-cargo check --profile quick -p temperament-bevy
+# With `--examples`, the dependencies get the features that they had in the step `bevy-ffi-godot`.
+cargo check --profile quick --package=temperament-{bevy,ffi,godot,wasm} --lib --examples
 cargo check -p temperament-cli
 
 cd "$work" || exit
@@ -63,8 +62,8 @@ offered=$(bash -c 'source <(temperament completions bash); COMP_WORDS=(temperame
     _temperament temperament ch temperament; echo "${COMPREPLY[*]}"')
 [ "$offered" = check ] || fail "The completion offers \"$offered\"."
 
-# A game takes the libraries from the same URL. It gives Bevy the features and the profile that the step `bevy` does,
-# so Bevy is not built again.
+# A game takes the libraries from the same URL. It gives their dependencies the features and the profile that the step
+# `bevy-ffi-godot` does, so Bevy is not built again.
 mkdir -p user/src
 cd user || exit
 cp "$root/Cargo.lock" .
@@ -79,11 +78,12 @@ edition = "2024"
 temperament = { git = "$url" }
 temperament-bevy = { git = "$url", features = ["gizmos", "link"] }
 temperament-dialogue = { git = "$url" }
-temperament-ffi = { git = "$url", default-features = false }
+temperament-ffi = { git = "$url" }
 temperament-link = { git = "$url" }
 bevy_app = { version = "$bevy", default-features = false }
 bevy_asset = { version = "$bevy", default-features = false, features = ["file_watcher"] }
 bevy_time = { version = "$bevy", default-features = false }
+indexmap = { version = "2", features = ["serde"] }
 tempfile = "3"
 
 END
