@@ -1,10 +1,11 @@
-//! Rules for the structure of the engine's sources: no import circle, and no type spread over many files.
+//! Rules for the structure of the engine's sources: layers, no import circle, and no type spread over many files.
 //!
 //! `modules` parses the sources, `collector` lists what each module names, `resolve` follows a path to its
 //! definition, and `rules` judges the result. Types are not inferred, so a method call is not an import.
 
 mod checker_tests;
 mod collector;
+mod layers;
 mod modules;
 mod paths;
 mod resolve;

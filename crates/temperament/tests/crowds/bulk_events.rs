@@ -1,10 +1,7 @@
 //! Events that are given all at once do what they would do one by one, on any number of threads.
 #![cfg(feature = "rayon")]
 
-#[path = "common/mod.rs"]
-pub mod common;
-
-use common::{Dice, STEP};
+use crate::common::{Dice, STEP};
 use temperament::{AgentId, Cell, Crowd, Definitions, EntityId, Error, EventId, KeyId, Value};
 
 /// `wound` changes only its agent, but by what `alarm` has left in the world.

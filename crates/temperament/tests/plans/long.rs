@@ -1,14 +1,11 @@
 //! Plans of hundreds of steps over numbers: the cheapest by counting, and a usable one by `settle_after`.
 
-pub mod common;
-mod plans_support;
-
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::time::Duration;
 
-use common::Dice;
-use plans_support::Desk;
+use crate::common::Dice;
+use crate::plans_support::Desk;
 use temperament::PlanOutcome::{Found, OutOfBudget};
 use temperament::{Crowd, Definitions};
 

@@ -1,12 +1,10 @@
 //! The goal search gives the cheapest plan, refuses an impossible goal at once and says why, keeps to its budget, and
 //! does not allocate when warm.
 
-mod plans_support;
-
-use plans_support::{Answer, Desk};
+use crate::plans_support::{Answer, Desk};
 use temperament::PlanOutcome::{self, Found, OutOfBudget, Satisfied, Unreachable};
 
-const CRAFTING: &str = include_str!("samples/crafting.ron");
+const CRAFTING: &str = include_str!("../samples/crafting.ron");
 
 /// A project whose keys start false, or at 0 if their name is in `numbers`.
 fn project(bools: &str, numbers: &str, actions: &str, goal: &str) -> String {

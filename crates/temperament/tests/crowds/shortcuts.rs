@@ -1,12 +1,9 @@
 //! Columns, checks, flowcharts and routines change no result.
 
-#[path = "common/mod.rs"]
-pub mod common;
-
 use std::fmt::Write;
 use std::time::Duration;
 
-use common::Dice;
+use crate::common::Dice;
 use temperament::{
     AgentId, Command, Crowd, Definitions, EntityId, EventId, FieldId, KeyId, Outcome, Position, StopReason, Ticket,
 };

@@ -1,11 +1,8 @@
 //! A large crowd gives the same results however it is run, keeps to its budgets, and does not allocate once warm.
 
-#[path = "common/mod.rs"]
-pub mod common;
-
 use std::time::Duration;
 
-use common::Dice;
+use crate::common::Dice;
 use temperament::{
     AgentId, Cell, Command, Crowd, Definitions, EntityId, EventId, FieldId, KeyId, MapId, Outcome, Position, Settings,
     Ticket, Value,

@@ -1,12 +1,8 @@
 //! On random problems with costs scaled by traits, a plan works and is as cheap as Dijkstra's, prepared or not. A
 //! weighted plan keeps its bound, and neither slices nor earlier searches change an answer.
 
-#[path = "plans_support/model.rs"]
-mod model;
-mod plans_support;
-
-use model::{Dice, Model, Recipe, TRAITS};
-use plans_support::Desk;
+use crate::model::{Dice, Model, Recipe, TRAITS};
+use crate::plans_support::Desk;
 use temperament::{Cell, PlanOutcome};
 
 /// More can be asked for with the variable `PLAN_SEEDS`.

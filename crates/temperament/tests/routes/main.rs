@@ -1,0 +1,5 @@
+//! Routes over grids.
+
+mod allocation;
+mod cheapest;
+mod maps;
