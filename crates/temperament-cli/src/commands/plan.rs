@@ -106,9 +106,9 @@ fn note_what_to_set(definitions: &Definitions, mut places: Vec<String>, entities
         let remedy = if can_set(&place, ValueType::Position) {
             format!("give it one with --set {place}=X,Y")
         } else {
-            "give values to the keys that it reads with --set".to_owned()
+            "use --set for the keys that it reads, or a --map that has its places".to_owned()
         };
-        console.note(format_args!("an action is taken at `{place}`, which has no position; {remedy}"));
+        console.note(format_args!("an action is taken at `{place}`, which has no position at the start; {remedy}"));
     }
 }
 

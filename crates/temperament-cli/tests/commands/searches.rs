@@ -49,7 +49,9 @@ fn a_plan_that_lacks_a_position_says_how_to_give_one() {
     let plan = |rest: &str| run_in(folder.path(), &format!("plan ~/nap.ron --goal {rest}"));
     plan("rest").exits(1).complains("--set home=X,Y");
     plan("rest --set home=1,2").exits(0).says("nap");
-    plan("dine").exits(1).complains("`table`, which has no position; give values to the keys that it reads");
+    plan("dine")
+        .exits(1)
+        .complains("`table`, which has no position at the start; use --set for the keys that it reads");
     plan("dine --set home=1,2").exits(0).says("eat");
     let unrelated = plan("earn").exits(1);
     assert!(!unrelated.errors.contains("position"), "{}", unrelated.errors);

@@ -124,10 +124,17 @@ pub(super) fn why_no_way(thinker: &Thinker, node: NodeId, to: Destination) -> St
         ", which is blocked; with `within` it could stop nearby".to_owned()
     } else {
         // Only another search could tell which of these stands in the way.
-        let links = (!conditions.is_empty()).then(|| format!("it cannot take the links that need {}", conditions.join(", or ")));
-        let side = passage.map(|passage| passage.cells_across(&map.geometry)).filter(|&side| side > 1 && !is_walled_off);
+        let links = (!conditions.is_empty())
+            .then(|| format!("it cannot take the links that need {}", conditions.join(", or ")));
+        let side =
+            passage.map(|passage| passage.cells_across(&map.geometry)).filter(|&side| side > 1 && !is_walled_off);
         let width = side.map(|side| format!("its `width` needs gaps of {side} cells"));
-        links.into_iter().chain(width).zip(["; perhaps because", ", or because"]).map(|(cause, lead)| format!("{lead} {cause}")).collect()
+        links
+            .into_iter()
+            .chain(width)
+            .zip(["; perhaps because", ", or because"])
+            .map(|(cause, lead)| format!("{lead} {cause}"))
+            .collect()
     }
 }
 
