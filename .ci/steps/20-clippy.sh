@@ -4,7 +4,7 @@ cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 cargo clippy --locked --all-targets --workspace --exclude=temperament-{bevy,ffi,godot} \
     --features temperament-benches/peers,temperament-benches/tools,temperament-dialogue/unstable-train -- -D warnings
 # No optional feature relies on another.
-cargo clippy --locked -p temperament-ffi --no-default-features -- -D warnings
+cargo clippy --locked -p temperament-dialogue -p temperament-ffi --no-default-features -- -D warnings
 for features in "" tiled ldtk; do
     cargo clippy --locked -p temperament --no-default-features --features "$features" -- -D warnings
 done

@@ -37,8 +37,9 @@ sed -n '/^\[profile/,$p' "$root/Cargo.toml" >>Cargo.toml
 test -s temperament-dialogue/NOTICE
 test -s temperament-ffi/include/temperament.h
 
-# With `--examples`, the dependencies get the features that they had in the step `bevy-ffi-godot`.
-cargo check --profile quick --package=temperament-{bevy,ffi,godot,wasm} --lib --examples
+# Each must build with only the engine's features that it names itself. The last three name the same ones.
+cargo check --profile quick -p temperament-bevy
+cargo check --profile quick --package=temperament-{ffi,godot,wasm} --no-default-features
 cargo check -p temperament-cli
 
 cd "$work" || exit
@@ -78,11 +79,12 @@ edition = "2024"
 temperament = { git = "$url" }
 temperament-bevy = { git = "$url", features = ["gizmos", "link"] }
 temperament-dialogue = { git = "$url" }
-temperament-ffi = { git = "$url" }
+temperament-ffi = { git = "$url", default-features = false }
 temperament-link = { git = "$url" }
 bevy_app = { version = "$bevy", default-features = false }
 bevy_asset = { version = "$bevy", default-features = false, features = ["file_watcher"] }
 bevy_time = { version = "$bevy", default-features = false }
+crossbeam-utils = "0.8"
 indexmap = { version = "2", features = ["serde"] }
 tempfile = "3"
 
