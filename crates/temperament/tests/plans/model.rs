@@ -4,24 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use ordered_float::OrderedFloat;
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
+
+use crate::common::Dice;
 
 /// The side of the open map on which the places lie. The character starts in its corner.
 const SIDE: usize = 6;
 pub const TRAITS: usize = 3;
-
-pub struct Dice(Pcg32);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Pcg32::new(seed, 0))
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        self.0.next_u32() as usize % count
-    }
-}
 
 #[derive(Clone)]
 enum Term {

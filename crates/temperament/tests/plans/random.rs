@@ -1,7 +1,8 @@
 //! On random problems with costs scaled by traits, a plan works and is as cheap as Dijkstra's, prepared or not. A
 //! weighted plan keeps its bound, and neither slices nor earlier searches change an answer.
 
-use crate::model::{Dice, Model, Recipe, TRAITS};
+use crate::common::Dice;
+use crate::model::{Model, Recipe, TRAITS};
 use crate::plans_support::Desk;
 use temperament::{Cell, PlanOutcome};
 
